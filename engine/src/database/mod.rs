@@ -1,0 +1,1 @@
+//! The catalog, statements, view firing and the merge driver.

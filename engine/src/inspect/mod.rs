@@ -1,0 +1,1 @@
+//! Plain data for the page to draw.

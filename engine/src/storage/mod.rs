@@ -1,0 +1,1 @@
+//! Parts, their index, the merge rules and the merge selector.

@@ -1,0 +1,1 @@
+//! Types, columns and blocks.
