@@ -171,10 +171,11 @@ codes! {
     IllegalProjection = 583, "ILLEGAL_PROJECTION";
     ProjectionNotUsed = 584, "PROJECTION_NOT_USED";
     IntersectOrExceptResultStructuresMismatch = 596, "INTERSECT_OR_EXCEPT_RESULT_STRUCTURES_MISMATCH";
+    UnexpectedDataAfterParsedValue = 632, "UNEXPECTED_DATA_AFTER_PARSED_VALUE";
     CannotExtractTableStructure = 636, "CANNOT_EXTRACT_TABLE_STRUCTURE";
     CannotParseIpv4 = 675, "CANNOT_PARSE_IPV4";
     CannotParseIpv6 = 676, "CANNOT_PARSE_IPV6";
     UnknownElementOfEnum = 691, "UNKNOWN_ELEMENT_OF_ENUM";
     CannotDetectFormat = 715, "CANNOT_DETECT_FORMAT";
-    AsyncLoadWaitFailed = 722, "ASYNC_LOAD_WAIT_FAILED";
+    RefreshFailed = 730, "REFRESH_FAILED";
 }
