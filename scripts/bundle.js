@@ -1,0 +1,68 @@
+// Bundles the TypeScript glue, the stylesheets and wasm-bindgen's bindings into pkg/.
+import { readFileSync, readdirSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { build, transform } from 'esbuild';
+import { root } from './shell.js';
+
+const ENTRY_POINTS = ['mergescope', 'engine', 'worker'];
+
+/**
+ * @param {{ minify: boolean }} options
+ * @returns {Promise<void>}
+ */
+export async function bundle({ minify }) {
+  const generated = { 'generated:bindings': await bindingsFactory(), 'generated:styles': await styles() };
+  rmSync(join(root, 'pkg/chunks'), { recursive: true, force: true });
+  await build({
+    absWorkingDir: root,
+    entryPoints: ENTRY_POINTS.map((name) => `web/js/${name}.ts`),
+    outdir: 'pkg',
+    chunkNames: 'chunks/[name]-[hash]',
+    bundle: true,
+    splitting: true,
+    format: 'esm',
+    target: 'es2022',
+    minify,
+    plugins: [generatedModules(generated)],
+  });
+}
+
+/**
+ * wasm-bindgen's module can hold one instance. Wrapped in a function, it gives each database a memory of its own.
+ * @returns {Promise<string>}
+ */
+async function bindingsFactory() {
+  const source = readFileSync(join(root, 'pkg/wasm/mergescope.js'), 'utf8');
+  const { code } = await transform(source, { format: 'iife', globalName: 'bindings', define: { 'import.meta.url': '""' } });
+  return `export default function createBindings() { ${code}; return bindings; }`;
+}
+
+/**
+ * Every stylesheet under web/src, those in its root first.
+ * @returns {Promise<string>}
+ */
+async function styles() {
+  const folder = join(root, 'web/src');
+  const files = readdirSync(folder, { recursive: true, encoding: 'utf8' }).filter((file) => file.endsWith('.css'));
+  /** @type {(file: string) => number} */
+  const depth = (file) => file.split(/[\\/]/).length;
+  files.sort().sort((a, b) => depth(a) - depth(b));
+  const source = files.map((file) => readFileSync(join(folder, file), 'utf8')).join('\n');
+  const { code, warnings } = await transform(source, { loader: 'css', minify: true });
+  if (warnings.length > 0) throw new Error(warnings.map(({ text, location }) => `${text}: ${location?.lineText}`).join('\n'));
+  return `export default ${JSON.stringify(code)};`;
+}
+
+/**
+ * @param {Record<string, string>} sources
+ * @returns {import('esbuild').Plugin}
+ */
+function generatedModules(sources) {
+  return {
+    name: 'generated',
+    setup(plugin) {
+      plugin.onResolve({ filter: /^generated:/ }, ({ path }) => ({ path, namespace: 'generated' }));
+      plugin.onLoad({ filter: /./, namespace: 'generated' }, ({ path }) => ({ contents: sources[path] }));
+    },
+  };
+}

@@ -1,0 +1,105 @@
+// CodeMirror behind the few calls that the page makes. Offsets are in UTF-16 units.
+import { acceptCompletion, autocompletion } from '@codemirror/autocomplete';
+import { defaultKeymap, history, historyKeymap, isolateHistory } from '@codemirror/commands';
+import { bracketMatching } from '@codemirror/language';
+import { Transaction } from '@codemirror/state';
+import { EditorView, type ViewUpdate, keymap, placeholder } from '@codemirror/view';
+import { completeFrom } from './completion.js';
+import { clickHouseSql } from './language.js';
+import { setFailure, setSteps, stepMarks } from './marks.js';
+
+export interface EditorListener {
+  /** The user changed the text, all but `head` units at its start and `tail` at its end. */
+  edited(text: string, head: number, tail: number): void;
+  /** The user asked to run up to the statement at this offset. */
+  runTo(offset: number): void;
+  /** Names to complete, as kind, name and detail, in threes. */
+  vocabulary(): string[];
+}
+
+export class Editor {
+  readonly #view: EditorView;
+
+  constructor(parent: HTMLElement, listener: EditorListener) {
+    const runTo = (offset: number): boolean => {
+      listener.runTo(offset);
+      return true;
+    };
+    this.#view = new EditorView({
+      parent,
+      extensions: [
+        keymap.of([
+          { key: 'Mod-Enter', run: ({ state }) => runTo(state.selection.main.to) },
+          { key: 'Shift-Mod-Enter', run: ({ state }) => runTo(state.doc.length) },
+          { key: 'Tab', run: acceptCompletion },
+          ...defaultKeymap,
+          ...historyKeymap,
+        ]),
+        history(),
+        clickHouseSql,
+        bracketMatching(),
+        // Nothing is selected at first, so Enter at the end of a line never takes a suggestion by accident.
+        autocompletion({ override: [completeFrom(() => listener.vocabulary())], selectOnOpen: false, icons: false }),
+        stepMarks(runTo),
+        placeholder('Paste or type SQL, then press Run all.'),
+        EditorView.lineWrapping,
+        EditorView.contentAttributes.of({ 'aria-label': 'Script', tabindex: '0' }),
+        EditorView.updateListener.of((update) => reportEdit(update, listener)),
+      ],
+    });
+  }
+
+  /** Changes only what differs, so that the cursor stays and the change can be undone. */
+  setText(text: string): void {
+    const old = this.#view.state.doc.toString();
+    if (old === text) return;
+    const shortest = Math.min(old.length, text.length);
+    let head = 0;
+    let tail = 0;
+    while (head < shortest && old[head] === text[head]) head++;
+    while (tail < shortest - head && old[old.length - 1 - tail] === text[text.length - 1 - tail]) tail++;
+    this.#view.dispatch({
+      changes: { from: head, to: old.length - tail, insert: text.slice(head, text.length - tail) },
+      annotations: [isolateHistory.of('full'), Transaction.remote.of(true), Transaction.addToHistory.of(old !== '')],
+    });
+  }
+
+  /** `bounds` has a start and an end for each step, and `classes` its CSS classes. */
+  setSteps(bounds: Uint32Array, classes: string[]): void {
+    const steps = classes.map((name, index) => ({ from: bounds[2 * index] ?? 0, to: bounds[2 * index + 1] ?? 0, name }));
+    this.#view.dispatch({ effects: setSteps.of(steps) });
+  }
+
+  /** Underlines a range; an empty message clears it. */
+  setFailure(from: number, to: number, message: string): void {
+    this.#view.dispatch({ effects: setFailure.of(message ? { from, to, message } : null) });
+  }
+
+  /** Scrolls the editor, but never the page around it, and never under someone who is typing. */
+  reveal(from: number, to: number): void {
+    if (this.#view.hasFocus) return;
+    this.#view.requestMeasure({
+      read: (view) => {
+        const [first, last] = [from, to].map((offset) => view.lineBlockAt(Math.min(offset, view.state.doc.length)));
+        const { scrollTop, clientHeight } = view.scrollDOM;
+        return Math.min(first?.top ?? 0, Math.max(scrollTop, (last?.bottom ?? 0) + 48 - clientHeight));
+      },
+      write: (top, view) => view.scrollDOM.scrollTo({ top }),
+    });
+  }
+
+  destroy(): void {
+    this.#view.destroy();
+  }
+}
+
+function reportEdit(update: ViewUpdate, listener: EditorListener): void {
+  if (!update.docChanged || update.transactions.some((transaction) => transaction.annotation(Transaction.remote))) return;
+  let head = Infinity;
+  let end = 0;
+  update.changes.iterChangedRanges((from, to) => {
+    head = Math.min(head, from);
+    end = to;
+  });
+  listener.edited(update.state.doc.toString(), head, update.startState.doc.length - end);
+}

@@ -1,0 +1,77 @@
+// A dot in the gutter for each step, a band behind the current one, and the underline of an error.
+import { type Extension, RangeSet, StateEffect, StateField, type Text } from '@codemirror/state';
+import { Decoration, type DecorationSet, EditorView, GutterMarker, gutter } from '@codemirror/view';
+
+interface Step {
+  from: number;
+  to: number;
+  /** CSS classes. */
+  name: string;
+}
+
+export const setSteps = StateEffect.define<Step[]>();
+export const setFailure = StateEffect.define<{ from: number; to: number; message: string } | null>();
+
+class Dot extends GutterMarker {
+  constructor(readonly name: string) {
+    super();
+  }
+
+  override eq(other: Dot): boolean {
+    return other.name === this.name;
+  }
+
+  override toDOM(): Node {
+    return Object.assign(document.createElement('span'), { className: `step-dot ${this.name}`, title: 'Run to here' });
+  }
+}
+
+const dots = field(setSteps, (steps, text) =>
+  RangeSet.of(steps.map(({ from, name }) => new Dot(name).range(lineAt(text, from).from))),
+);
+
+const band = field(setSteps, (steps, text): DecorationSet => {
+  const current = steps.find(({ name }) => name.includes('current'));
+  if (!current) return Decoration.none;
+  const [first, last] = [lineAt(text, current.from).number, lineAt(text, current.to).number];
+  const line = Decoration.line({ class: `step-band ${current.name}` });
+  return Decoration.set(Array.from({ length: last - first + 1 }, (_, index) => line.range(text.line(first + index).from)));
+});
+
+const underline = field(setFailure, (failure, text): DecorationSet => {
+  if (!failure || text.length === 0) return Decoration.none;
+  // An error at the very end has no text of its own, so it marks the last character.
+  const to = Math.min(Math.max(failure.to, 1), text.length);
+  const mark = Decoration.mark({ class: 'sql-error', attributes: { title: failure.message } });
+  return Decoration.set(mark.range(Math.min(failure.from, to - 1), to));
+});
+
+export function stepMarks(runTo: (offset: number) => boolean): Extension {
+  return [
+    dots,
+    [band, underline].map((decorations) => [decorations, EditorView.decorations.from(decorations)]),
+    gutter({
+      class: 'step-gutter',
+      markers: (view) => view.state.field(dots),
+      domEventHandlers: { click: (_, line) => runTo(line.to) },
+    }),
+  ];
+}
+
+/** Ranges that an effect replaces, and that follow edits in between. */
+function field<Value, Range extends Decoration | GutterMarker>(
+  type: ReturnType<typeof StateEffect.define<Value>>,
+  build: (value: Value, text: Text) => RangeSet<Range>,
+): StateField<RangeSet<Range>> {
+  return StateField.define({
+    create: (): RangeSet<Range> => RangeSet.empty,
+    update(ranges, transaction) {
+      const effect = transaction.effects.find((candidate) => candidate.is(type));
+      return effect ? build(effect.value, transaction.newDoc) : ranges.map(transaction.changes);
+    },
+  });
+}
+
+function lineAt(text: Text, offset: number): ReturnType<Text['lineAt']> {
+  return text.lineAt(Math.min(offset, text.length));
+}

@@ -1,0 +1,11 @@
+// Modules that scripts/bundle.js supplies.
+
+declare module 'generated:bindings' {
+  /** A fresh copy of wasm-bindgen's module, with no instance yet. */
+  export default function createBindings(): typeof import('../../pkg/wasm/mergescope.js');
+}
+
+declare module 'generated:styles' {
+  const css: string;
+  export default css;
+}
