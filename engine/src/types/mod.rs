@@ -1,1 +1,29 @@
 //! Types, columns and blocks.
+//!
+//! A [`DataType`] says what values mean; a [`Column`] only holds them. Several types share one layout (a Date is a
+//! `u16`), and any column may be dictionary-encoded or constant, whatever its type.
+
+mod block;
+mod buffer;
+mod builder;
+mod column;
+mod data_type;
+mod group;
+mod numbers;
+mod sort;
+mod states;
+mod strings;
+mod value;
+
+pub use block::{Block, Field, Schema};
+pub use buffer::Buffer;
+pub use builder::ColumnBuilder;
+pub use column::{ArrayColumn, Column, DictionaryColumn, NullableColumn, rows_where};
+pub use data_type::{DataType, EnumType, IntervalUnit, TupleType, VARIANT_NULL};
+pub use ethnum::{I256, U256};
+pub use group::{GroupIndex, Groups, NO_GROUP};
+pub use numbers::{Native, Numbers, Primitive};
+pub use sort::{Runs, SortKey, sort, sort_into_runs};
+pub use states::{AggregateFunction, States};
+pub use strings::{StringBuilder, StringColumn};
+pub use value::Value;

@@ -1,0 +1,52 @@
+//! A failed allocation aborts WebAssembly, so the engine counts its memory and refuses before that can happen.
+
+use std::alloc::{GlobalAlloc, Layout, System};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use crate::bail;
+use crate::error::Result;
+
+/// Half of WebAssembly's address space: the rest absorbs fragmentation and the copies made between two checks.
+pub const LIMIT: u64 = 2 << 30;
+
+static USED: AtomicUsize = AtomicUsize::new(0);
+
+/// Install this as the `#[global_allocator]`. Without it, only single requests above [`LIMIT`] are refused.
+pub struct CountingAllocator;
+
+pub fn used() -> u64 {
+    USED.load(Relaxed) as u64
+}
+
+/// Fails with code 241 unless `bytes` more fit under the limit.
+pub fn reserve(bytes: u64) -> Result<()> {
+    let wanted = used().saturating_add(bytes);
+    if wanted > LIMIT {
+        let (wanted, limit) = (wanted >> 20, LIMIT >> 20);
+        bail!(MemoryLimitExceeded, "This would take {wanted} MiB of memory, and Mergescope's limit is {limit} MiB");
+    }
+    Ok(())
+}
+
+// SAFETY: every call goes to `System` unchanged.
+unsafe impl GlobalAlloc for CountingAllocator {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        USED.fetch_add(layout.size(), Relaxed);
+        unsafe { System.alloc(layout) }
+    }
+
+    unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
+        USED.fetch_add(layout.size(), Relaxed);
+        unsafe { System.alloc_zeroed(layout) }
+    }
+
+    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
+        USED.fetch_sub(layout.size(), Relaxed);
+        unsafe { System.dealloc(pointer, layout) }
+    }
+
+    unsafe fn realloc(&self, pointer: *mut u8, layout: Layout, new_size: usize) -> *mut u8 {
+        USED.fetch_add(new_size.wrapping_sub(layout.size()), Relaxed);
+        unsafe { System.realloc(pointer, layout, new_size) }
+    }
+}

@@ -1,0 +1,121 @@
+//! Query settings. One is honoured, or ignored because it cannot change a result, or refused.
+
+mod ignored;
+
+use crate::bail;
+use crate::error::{Error, Result};
+
+crate::settings! {
+    /// The settings that the engine honours, with ClickHouse's defaults.
+    pub struct Settings {
+        aggregate_functions_null_for_empty: bool = false,
+        allow_materialized_view_with_bad_select: bool = false,
+        allow_suspicious_low_cardinality_types: bool = false,
+        deduplicate_blocks_in_dependent_materialized_views: bool = true,
+        do_not_merge_across_partitions_select_final: bool = false,
+        empty_result_for_aggregation_by_empty_set: bool = false,
+        r#final: bool = false,
+        flatten_nested: bool = true,
+        force_optimize_projection: bool = false,
+        group_by_use_nulls: bool = false,
+        insert_deduplicate: bool = true,
+        insert_deduplication_token: String = "",
+        insert_null_as_default: bool = true,
+        join_use_nulls: bool = false,
+        materialize_ttl_after_modify: bool = true,
+        materialized_views_ignore_errors: bool = false,
+        max_block_size: u64 = 65_409_u64,
+        max_insert_block_size: u64 = 1_048_449_u64,
+        max_partitions_per_insert_block: u64 = 100_u64,
+        min_insert_block_size_bytes: u64 = 268_402_944_u64,
+        min_insert_block_size_bytes_for_materialized_views: u64 = 0_u64,
+        min_insert_block_size_rows: u64 = 1_048_449_u64,
+        min_insert_block_size_rows_for_materialized_views: u64 = 0_u64,
+        optimize_on_insert: bool = true,
+        optimize_skip_merged_partitions: bool = false,
+        optimize_throw_if_noop: bool = false,
+        optimize_use_implicit_projections: bool = true,
+        optimize_use_projections: bool = true,
+        prefer_column_name_to_alias: bool = false,
+        session_timezone: String = "",
+    }
+}
+
+impl Settings {
+    /// `value` is the text of the literal, without quotes.
+    pub fn set(&mut self, name: &str, value: &str) -> Result<()> {
+        if self.set_honoured(name, value)? || ignored::cannot_change_a_result(name, value) {
+            return Ok(());
+        }
+        if ignored::exists(name) {
+            return Err(Error::unsupported(format_args!("the setting {name} = {value}")));
+        }
+        bail!(UnknownSetting, "There is no setting named {name}")
+    }
+}
+
+/// Declares a struct of settings with their defaults, and `set_honoured`, which assigns one by name.
+#[macro_export]
+macro_rules! settings {
+    ($(#[$doc:meta])* pub struct $settings:ident { $($name:ident: $type:ty = $default:expr,)+ }) => {
+        $(#[$doc])*
+        #[derive(Debug, Clone, PartialEq)]
+        pub struct $settings {
+            $(pub $name: $type,)+
+        }
+
+        impl Default for $settings {
+            fn default() -> Self {
+                Self { $($name: $default.into(),)+ }
+            }
+        }
+
+        impl $settings {
+            pub const NAMES: &[&str] = &[$(stringify!($name)),+];
+
+            /// False if the setting is not one of these.
+            fn set_honoured(&mut self, name: &str, value: &str) -> $crate::error::Result<bool> {
+                $(if name == stringify!($name).trim_start_matches("r#") {
+                    self.$name = $crate::runtime::SettingValue::parse(name, value)?;
+                    return Ok(true);
+                })+
+                Ok(false)
+            }
+        }
+    };
+}
+
+pub trait SettingValue: Sized {
+    fn parse(name: &str, text: &str) -> Result<Self>;
+}
+
+impl SettingValue for bool {
+    fn parse(name: &str, text: &str) -> Result<Self> {
+        match text.to_ascii_lowercase().as_str() {
+            "1" | "true" => Ok(true),
+            "0" | "false" => Ok(false),
+            _ => bail!(CannotParseBool, "The setting {name} takes 0 or 1, not {text}"),
+        }
+    }
+}
+
+impl SettingValue for u64 {
+    fn parse(name: &str, text: &str) -> Result<Self> {
+        Ok(f64::parse(name, text)? as u64)
+    }
+}
+
+impl SettingValue for f64 {
+    fn parse(name: &str, text: &str) -> Result<Self> {
+        match text.parse() {
+            Ok(number) if number >= 0.0 => Ok(number),
+            _ => bail!(CannotParseInputAssertionFailed, "The setting {name} takes a number from 0 up, not {text}"),
+        }
+    }
+}
+
+impl SettingValue for String {
+    fn parse(_: &str, text: &str) -> Result<Self> {
+        Ok(text.to_owned())
+    }
+}

@@ -1,0 +1,55 @@
+//! An immutable vector whose clones and slices share one allocation.
+
+use std::ops::{Deref, Range};
+use std::rc::Rc;
+
+#[derive(Clone)]
+pub struct Buffer<T> {
+    items: Rc<Vec<T>>,
+    range: Range<usize>,
+}
+
+impl<T: Copy> Buffer<T> {
+    pub fn slice(&self, range: Range<usize>) -> Self {
+        debug_assert!(range.end <= self.len());
+        Self { items: self.items.clone(), range: self.range.start + range.start..self.range.start + range.end }
+    }
+
+    pub fn take(&self, rows: &[u32]) -> Self {
+        let items: &[T] = self;
+        rows.iter().map(|&row| items[row as usize]).collect()
+    }
+
+    /// The items, without a copy if nothing else shares them.
+    pub fn into_vec(self) -> Vec<T> {
+        if self.range.len() == self.items.len() { Rc::unwrap_or_clone(self.items) } else { self.to_vec() }
+    }
+}
+
+impl<T> Deref for Buffer<T> {
+    type Target = [T];
+
+    #[inline]
+    fn deref(&self) -> &[T] {
+        &self.items[self.range.clone()]
+    }
+}
+
+impl<T> From<Vec<T>> for Buffer<T> {
+    fn from(items: Vec<T>) -> Self {
+        Self { range: 0..items.len(), items: Rc::new(items) }
+    }
+}
+
+impl<T> FromIterator<T> for Buffer<T> {
+    #[inline]
+    fn from_iter<I: IntoIterator<Item = T>>(items: I) -> Self {
+        Vec::from_iter(items).into()
+    }
+}
+
+impl<T> std::fmt::Debug for Buffer<T> {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(formatter, "[{} items]", self.len())
+    }
+}

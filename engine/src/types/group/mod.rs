@@ -1,0 +1,164 @@
+//! Numbers the distinct keys in a stream of blocks: the hash table behind GROUP BY, DISTINCT, IN and joins.
+//!
+//! Every key is reduced to one `u64`. Numbers are packed side by side; strings are first replaced by their number in a
+//! table of strings; and whatever no longer fits in 64 bits is replaced by its number in a table of its own.
+
+mod tables;
+
+use super::{Column, Native, Numbers, StringBuilder};
+use crate::with_primitive;
+use tables::{NumberTable, StringTable};
+
+/// The id of a key that was never inserted.
+pub const NO_GROUP: u32 = u32::MAX;
+
+/// All calls must pass columns of the same types, in any encoding. NULL equals NULL, and floats compare by their bits.
+#[derive(Debug, Default)]
+pub struct GroupIndex {
+    strings: Vec<StringTable>,
+    prefixes: Vec<NumberTable>,
+    groups: NumberTable,
+}
+
+#[derive(Debug, Default)]
+pub struct Groups {
+    /// The group of each row. Groups are numbered from 0 in the order in which they were first seen.
+    pub ids: Vec<u32>,
+    /// For each group that this block added, its first row.
+    pub first_rows: Vec<u32>,
+}
+
+impl GroupIndex {
+    pub fn len(&self) -> usize {
+        self.groups.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    pub fn insert(&mut self, keys: &[Column], rows: usize) -> Groups {
+        let packed = Pass::new(self, true).pack(keys, rows);
+        self.groups.insert(&packed)
+    }
+
+    /// The group of each row, or [`NO_GROUP`].
+    pub fn find(&mut self, keys: &[Column], rows: usize) -> Vec<u32> {
+        let packed = Pass::new(self, false).pack(keys, rows);
+        self.groups.find(&packed)
+    }
+}
+
+/// Up to 64 bits of each row's key.
+struct Lane {
+    values: Vec<u64>,
+    bits: u32,
+}
+
+/// One walk over the key columns, which meets the tables of the index in the same order every time.
+struct Pass<'a> {
+    index: &'a mut GroupIndex,
+    inserts: bool,
+    strings_used: usize,
+    prefixes_used: usize,
+}
+
+impl<'a> Pass<'a> {
+    fn new(index: &'a mut GroupIndex, inserts: bool) -> Self {
+        Self { index, inserts, strings_used: 0, prefixes_used: 0 }
+    }
+
+    fn pack(mut self, keys: &[Column], rows: usize) -> Vec<u64> {
+        self.lane_of_all(keys, rows).values
+    }
+
+    fn lane_of_all(&mut self, columns: &[Column], rows: usize) -> Lane {
+        let mut packed: Option<Lane> = None;
+        for column in columns {
+            let lane = self.lane(column);
+            packed = Some(match packed {
+                Some(packed) => self.join(packed, lane),
+                None => lane,
+            });
+        }
+        packed.unwrap_or_else(|| Lane { values: vec![0; rows], bits: 1 })
+    }
+
+    fn lane(&mut self, column: &Column) -> Lane {
+        match column {
+            Column::Constant(value, rows) => {
+                let Lane { values, bits } = self.lane(value);
+                Lane { values: vec![values[0]; *rows], bits }
+            }
+            Column::Dictionary(dictionary) if dictionary.values.len() <= dictionary.codes.len() => {
+                let Lane { values, bits } = self.lane(&dictionary.values);
+                Lane { values: dictionary.codes.iter().map(|&code| values[code as usize]).collect(), bits }
+            }
+            Column::Dictionary(_) => self.lane(&column.plain()),
+            Column::Numbers(numbers) if numbers.primitive().bytes() <= 8 => number_lane(numbers),
+            Column::Strings(strings) => self.string_lane(&mut strings.iter()),
+            Column::Tuple(elements, rows) => self.lane_of_all(elements, *rows),
+            Column::Nullable(nullable) => {
+                let mut lane = self.lane(&nullable.values);
+                if lane.bits == 64 {
+                    lane = self.shorten(lane);
+                }
+                for (value, &null) in lane.values.iter_mut().zip(&*nullable.nulls) {
+                    *value = if null == 0 { *value + 1 } else { 0 };
+                }
+                Lane { bits: lane.bits + 1, ..lane }
+            }
+            Column::Numbers(_) | Column::Array(_) | Column::States(_) => {
+                let mut identities = StringBuilder::with_capacity(column.len(), 0);
+                for row in 0..column.len() {
+                    column.write_identity(row, &mut identities.bytes);
+                    identities.end_row();
+                }
+                self.string_lane(&mut identities.finish().iter())
+            }
+        }
+    }
+
+    fn string_lane<'s>(&mut self, strings: &mut impl Iterator<Item = &'s [u8]>) -> Lane {
+        let table = next_table(&mut self.index.strings, &mut self.strings_used);
+        let id = |string| u64::from(if self.inserts { table.insert(string) } else { table.find(string) });
+        Lane { values: strings.map(id).collect(), bits: 32 }
+    }
+
+    fn join(&mut self, mut high: Lane, mut low: Lane) -> Lane {
+        if high.bits + low.bits > 64 && high.bits > 32 {
+            high = self.shorten(high);
+        }
+        if high.bits + low.bits > 64 {
+            low = self.shorten(low);
+        }
+        high.values.iter_mut().zip(&low.values).for_each(|(high, value)| *high = *high << low.bits | value);
+        Lane { bits: high.bits + low.bits, ..high }
+    }
+
+    fn shorten(&mut self, lane: Lane) -> Lane {
+        let table = next_table(&mut self.index.prefixes, &mut self.prefixes_used);
+        let ids = if self.inserts { table.insert(&lane.values).ids } else { table.find(&lane.values) };
+        Lane { values: ids.iter().map(|&id| id.into()).collect(), bits: 32 }
+    }
+}
+
+fn next_table<'a, T: Default>(tables: &'a mut Vec<T>, used: &mut usize) -> &'a mut T {
+    *used += 1;
+    if tables.len() < *used {
+        tables.push(T::default());
+    }
+    &mut tables[*used - 1]
+}
+
+fn number_lane(numbers: &Numbers) -> Lane {
+    let bits = numbers.primitive().bytes() as u32 * 8;
+    let values = match numbers {
+        Numbers::F32(floats) => floats.iter().map(|float| float.to_bits().into()).collect(),
+        Numbers::F64(floats) => floats.iter().map(|float| float.to_bits()).collect(),
+        _ => with_primitive!(narrow_integer: numbers.primitive(), T => {
+            numbers.convert::<T>().iter().map(|integer| integer.to_u64() & (u64::MAX >> (64 - bits))).collect()
+        }, else unreachable!("wide integers are grouped as bytes")),
+    };
+    Lane { values, bits }
+}

@@ -1,0 +1,156 @@
+//! Tables that give each distinct number or string the next free id.
+
+use std::hash::Hasher;
+
+use foldhash::SharedSeed;
+use foldhash::fast::FoldHasher;
+use hashbrown::HashTable;
+
+use super::{Groups, NO_GROUP};
+use crate::types::StringBuilder;
+
+/// Small keys index an array directly. The first large one turns the table into a linear-probing hash table.
+#[derive(Debug, Default)]
+pub struct NumberTable {
+    direct: Vec<u32>,
+    slots: Vec<Slot>,
+    len: u32,
+    rows_seen: u64,
+}
+
+#[derive(Debug, Clone, Copy)]
+#[repr(C, packed(4))]
+struct Slot {
+    key: u64,
+    id: u32,
+}
+
+const FREE: Slot = Slot { key: 0, id: NO_GROUP };
+const MOST_DIRECT_KEYS: u64 = 1 << 22;
+
+impl NumberTable {
+    pub fn len(&self) -> usize {
+        self.len as usize
+    }
+
+    pub fn insert(&mut self, keys: &[u64]) -> Groups {
+        self.rows_seen += keys.len() as u64;
+        if self.slots.is_empty() {
+            let bound = keys.iter().fold(0, |bound, key| bound | key);
+            if bound < MOST_DIRECT_KEYS.min(self.rows_seen * 16 + 256) {
+                return self.insert_direct(keys, bound as usize);
+            }
+            let direct = std::mem::take(&mut self.direct);
+            self.rebuild(direct.iter().zip(0..).map(|(&id, key)| Slot { key, id }));
+        }
+        let mut groups = Groups { ids: vec![0; keys.len()], first_rows: Vec::new() };
+        for (row, (&key, id)) in keys.iter().zip(&mut groups.ids).enumerate() {
+            let place = place_of(&self.slots, key);
+            *id = self.slots[place].id;
+            if *id == NO_GROUP {
+                *id = self.len;
+                self.slots[place] = Slot { key, id: *id };
+                self.len += 1;
+                groups.first_rows.push(row as u32);
+                if self.len() * 2 > self.slots.len() {
+                    let slots = std::mem::take(&mut self.slots);
+                    self.rebuild(slots.into_iter());
+                }
+            }
+        }
+        groups
+    }
+
+    pub fn find(&self, keys: &[u64]) -> Vec<u32> {
+        if self.slots.is_empty() {
+            let id = |&key| usize::try_from(key).ok().and_then(|key| self.direct.get(key)).copied().unwrap_or(NO_GROUP);
+            return keys.iter().map(id).collect();
+        }
+        keys.iter().map(|&key| self.slots[place_of(&self.slots, key)].id).collect()
+    }
+
+    fn insert_direct(&mut self, keys: &[u64], bound: usize) -> Groups {
+        self.direct.resize(self.direct.len().max(bound + 1), NO_GROUP);
+        let (direct, mut len) = (&mut self.direct[..], self.len);
+        let mut groups = Groups { ids: vec![0; keys.len()], first_rows: Vec::new() };
+        for (row, (&key, id)) in keys.iter().zip(&mut groups.ids).enumerate() {
+            let known = &mut direct[key as usize];
+            if *known == NO_GROUP {
+                *known = len;
+                len += 1;
+                groups.first_rows.push(row as u32);
+            }
+            *id = *known;
+        }
+        self.len = len;
+        groups
+    }
+
+    #[cold]
+    fn rebuild(&mut self, slots: impl Iterator<Item = Slot>) {
+        let room = if self.len < 1 << 17 { 6 } else { 3 };
+        self.slots = vec![FREE; (self.len() * room).next_power_of_two().max(16)];
+        for slot in slots.filter(|slot| slot.id != NO_GROUP) {
+            let place = place_of(&self.slots, slot.key);
+            self.slots[place] = slot;
+        }
+    }
+}
+
+/// The slot that holds `key`, or the free one where it belongs.
+#[inline]
+fn place_of(slots: &[Slot], key: u64) -> usize {
+    let hash = (key ^ key >> 29).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+    let mut place = (hash >> (64 - slots.len().trailing_zeros())) as usize;
+    loop {
+        let slot = slots[place];
+        if slot.key == key || slot.id == NO_GROUP {
+            return place;
+        }
+        place = (place + 1) & (slots.len() - 1);
+    }
+}
+
+#[derive(Debug, Default)]
+pub struct StringTable {
+    /// The id of each string, and its hash so that growing need not read the strings.
+    ids: HashTable<(u32, u32)>,
+    strings: StringBuilder,
+}
+
+impl StringTable {
+    #[inline]
+    pub fn insert(&mut self, string: &[u8]) -> u32 {
+        let hash = hash_of(string);
+        self.find_hashed(string, hash).unwrap_or_else(|| {
+            let id = self.strings.len() as u32;
+            self.strings.push(string);
+            self.ids.insert_unique(widen(hash), (id, hash), |&(_, hash)| widen(hash));
+            id
+        })
+    }
+
+    #[inline]
+    pub fn find(&self, string: &[u8]) -> u32 {
+        self.find_hashed(string, hash_of(string)).unwrap_or(NO_GROUP)
+    }
+
+    #[inline]
+    fn find_hashed(&self, string: &[u8], hash: u32) -> Option<u32> {
+        let matches = |&(id, other): &(u32, u32)| other == hash && self.strings.get(id as usize) == string;
+        self.ids.find(widen(hash), matches).map(|&(id, _)| id)
+    }
+}
+
+#[inline]
+fn hash_of(string: &[u8]) -> u32 {
+    let mut hasher = FoldHasher::with_seed(0, SharedSeed::global_fixed());
+    hasher.write(string);
+    hasher.finish() as u32
+}
+
+/// hashbrown reads both ends of a hash.
+#[inline]
+fn widen(hash: u32) -> u64 {
+    u64::from(hash) << 32 | u64::from(hash)
+}

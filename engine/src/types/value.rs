@@ -1,0 +1,116 @@
+//! One boxed value, for literals, index marks and rare paths. Like a column, it needs a type to mean anything.
+
+use std::cmp::Ordering;
+use std::rc::Rc;
+
+use super::{I256, Native, States, U256};
+
+#[derive(Debug, Clone)]
+pub enum Value {
+    Null,
+    /// Unsigned integers up to 64 bits, and the types stored as them.
+    UInt(u64),
+    Int(i64),
+    /// 128 and 256 bits.
+    BigUInt(U256),
+    BigInt(I256),
+    Float(f64),
+    Bytes(Vec<u8>),
+    /// Also a Map, as an array of key-value tuples.
+    Array(Vec<Value>),
+    Tuple(Vec<Value>),
+    /// A column of exactly one state.
+    State(Rc<dyn States>),
+}
+
+impl Value {
+    pub fn text(text: impl Into<String>) -> Self {
+        Self::Bytes(text.into().into_bytes())
+    }
+
+    pub fn is_null(&self) -> bool {
+        matches!(self, Self::Null)
+    }
+
+    pub fn is_number(&self) -> bool {
+        matches!(self, Self::UInt(_) | Self::Int(_) | Self::BigUInt(_) | Self::BigInt(_) | Self::Float(_))
+    }
+
+    /// The number as `T`, converted like `as`; zero for anything else.
+    pub fn to<T: Native>(&self) -> T {
+        T::from_value(self)
+    }
+
+    /// The exact value of an integer that fits.
+    pub fn as_integer(&self) -> Option<i128> {
+        match *self {
+            Self::UInt(number) => Some(number.into()),
+            Self::Int(number) => Some(number.into()),
+            Self::BigUInt(number) => number.try_into().ok(),
+            Self::BigInt(number) => number.try_into().ok(),
+            _ => None,
+        }
+    }
+
+    pub fn as_bytes(&self) -> Option<&[u8]> {
+        if let Self::Bytes(bytes) = self { Some(bytes) } else { None }
+    }
+
+    /// The elements of an array or tuple; none for anything else.
+    pub fn elements(&self) -> &[Value] {
+        if let Self::Array(elements) | Self::Tuple(elements) = self { elements } else { &[] }
+    }
+
+    fn compare_numbers(&self, other: &Self) -> Ordering {
+        match (self, other) {
+            (Self::Float(left), Self::Float(right)) => {
+                left.partial_cmp(right).unwrap_or_else(|| left.is_nan().cmp(&right.is_nan()))
+            }
+            (Self::Float(_), _) => other.compare_numbers(self).reverse(),
+            // A large integer can round to the float without being equal to it.
+            (_, Self::Float(right)) => {
+                let rounded = Self::Float(self.to()).compare_numbers(other);
+                rounded.then_with(|| self.compare_numbers(&Self::BigInt(I256::from_f64(*right))))
+            }
+            _ => {
+                let is_negative = |value: &Self| value.to::<f64>() < 0.0;
+                is_negative(other).cmp(&is_negative(self)).then_with(|| self.to::<U256>().cmp(&other.to()))
+            }
+        }
+    }
+
+    fn state_bytes(state: &dyn States) -> Vec<u8> {
+        let mut bytes = Vec::new();
+        state.serialize(0, &mut bytes);
+        bytes
+    }
+}
+
+/// The order of ORDER BY: numbers by exact value whatever their width, then NaN, and NULL last.
+impl Ord for Value {
+    fn cmp(&self, other: &Self) -> Ordering {
+        match (self, other) {
+            (Self::UInt(left), Self::UInt(right)) => left.cmp(right),
+            (Self::Int(left), Self::Int(right)) => left.cmp(right),
+            (Self::Bytes(left), Self::Bytes(right)) => left.cmp(right),
+            (Self::State(left), Self::State(right)) => Self::state_bytes(&**left).cmp(&Self::state_bytes(&**right)),
+            (Self::Null, _) | (_, Self::Null) => self.is_null().cmp(&other.is_null()),
+            _ if self.is_number() && other.is_number() => self.compare_numbers(other),
+            _ => self.elements().cmp(other.elements()),
+        }
+    }
+}
+
+impl PartialOrd for Value {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl PartialEq for Value {
+    fn eq(&self, other: &Self) -> bool {
+        self.cmp(other).is_eq()
+    }
+}
+
+impl Eq for Value {}
