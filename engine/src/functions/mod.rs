@@ -1,1 +1,51 @@
-//! Scalar functions.
+//! Scalar functions and casts.
+//!
+//! [`bind`] checks a call against its argument types and returns a [`Function`] to run on each block.
+
+mod cast;
+mod function;
+mod registry;
+
+use crate::error::Result;
+use crate::runtime::Environment;
+use crate::types::{Column, DataType, Value};
+
+pub use cast::{CastMode, cast, cast_value, cast_with, check_cast};
+pub use function::{Function, bind, bind_with_lambda, lambda_parameters};
+pub use registry::{Listing, canonical_name, exists, is_known_to_clickhouse, list};
+
+/// What is known of an argument before any row is read.
+#[derive(Debug, Clone)]
+pub struct Argument {
+    pub data_type: DataType,
+    pub constant: Option<Value>,
+}
+
+/// What binding needs from the later stages.
+pub trait Context {
+    fn environment(&self) -> &Environment;
+    /// The type that a string such as `'Nullable(UInt8)'` names.
+    fn data_type(&self, name: &str) -> Result<DataType>;
+}
+
+/// Evaluates a lambda's body. It is given one column per parameter and, for each of their rows, the row of the outer
+/// block that it came from, with which to expand the columns that the body captures.
+pub type Lambda<'a> = dyn Fn(&[Column], &[u32]) -> Result<Column> + 'a;
+
+/// How a function orders its results over a range of its argument.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Monotonicity {
+    pub is_increasing: bool,
+    /// Different arguments give different results.
+    pub is_strict: bool,
+}
+
+impl Argument {
+    pub fn column(data_type: DataType) -> Self {
+        Self { data_type, constant: None }
+    }
+
+    pub fn constant(data_type: DataType, value: Value) -> Self {
+        Self { data_type, constant: Some(value) }
+    }
+}
