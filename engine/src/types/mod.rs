@@ -3,6 +3,7 @@
 //! A [`DataType`] says what values mean; a [`Column`] only holds them. Several types share one layout (a Date is a
 //! `u16`), and any column may be dictionary-encoded or constant, whatever its type.
 
+pub mod binary;
 mod block;
 mod buffer;
 mod builder;
@@ -11,6 +12,8 @@ mod data_type;
 mod group;
 mod numbers;
 mod sort;
+mod state_description;
+mod state_writer;
 mod states;
 mod strings;
 mod value;
@@ -24,6 +27,8 @@ pub use ethnum::{I256, U256};
 pub use group::{GroupIndex, Groups, NO_GROUP};
 pub use numbers::{Native, Numbers, Primitive};
 pub use sort::{Runs, SortKey, sort, sort_into_runs};
-pub use states::{AggregateFunction, States};
+pub use state_description::{ByteField, Chip, Combines, LevelMark, MergeLine, Picture, StateDescription, StateSummary};
+pub use state_writer::StateWriter;
+pub use states::{AggregateFunction, Grouping, Parameter, Signature, States};
 pub use strings::{StringBuilder, StringColumn};
 pub use value::Value;
