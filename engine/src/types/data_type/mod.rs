@@ -147,7 +147,7 @@ impl DataType {
     }
 
     pub fn can_be_inside_nullable(&self) -> bool {
-        self.primitive().is_some() || self.is_string()
+        self.primitive().is_some() || self.is_string() || matches!(self.plain(), Self::Tuple(_))
     }
 
     /// Without LowCardinality and SimpleAggregateFunction, which change nothing in how values are held.
