@@ -4,6 +4,7 @@
 
 mod cast;
 mod function;
+pub mod hash;
 mod registry;
 
 use crate::error::Result;

@@ -16,6 +16,9 @@ mod state_description;
 mod state_writer;
 mod states;
 mod strings;
+mod supertype;
+pub mod text;
+pub mod time;
 mod value;
 
 pub use block::{Block, Field, Schema};
@@ -31,4 +34,5 @@ pub use state_description::{ByteField, Chip, Combines, LevelMark, MergeLine, Pic
 pub use state_writer::StateWriter;
 pub use states::{AggregateFunction, Grouping, Parameter, Signature, States};
 pub use strings::{StringBuilder, StringColumn};
+pub use supertype::{supertype, supertype_or_variant, widest_precision};
 pub use value::Value;

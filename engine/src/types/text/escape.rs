@@ -1,0 +1,90 @@
+//! Quotes and escapes in strings.
+
+use std::borrow::Cow;
+
+use super::{Read, Style, eat};
+use crate::error::Code;
+
+pub fn write_string(text: &[u8], style: Style, out: &mut Vec<u8>) {
+    let quote: &[u8] = match style {
+        Style::Plain => return out.extend_from_slice(text),
+        Style::Escaped => b"",
+        Style::Quoted => b"'",
+        Style::Csv | Style::Json => b"\"",
+    };
+    out.extend_from_slice(quote);
+    let mut rest = text;
+    while let Some((&byte, after)) = rest.split_first() {
+        rest = after;
+        match (byte, style) {
+            (b'"', Style::Csv) => out.extend_from_slice(b"\"\""),
+            (_, Style::Csv) => out.push(byte),
+            (b'\n', _) => out.extend_from_slice(b"\\n"),
+            (b'\t', _) => out.extend_from_slice(b"\\t"),
+            (b'\r', _) => out.extend_from_slice(b"\\r"),
+            (8, _) => out.extend_from_slice(b"\\b"),
+            (12, _) => out.extend_from_slice(b"\\f"),
+            (b'\\', _) | (b'"' | b'/', Style::Json) | (b'\'', Style::Escaped | Style::Quoted) => {
+                out.extend_from_slice(&[b'\\', byte]);
+            }
+            (..32, Style::Json) => out.extend_from_slice(format!("\\u{byte:04X}").as_bytes()),
+            // The line and paragraph separators, which old JavaScript takes for line ends.
+            (0xE2, Style::Json) if matches!(rest, [0x80, 0xA8 | 0xA9, ..]) => {
+                out.extend_from_slice(if rest[1] == 0xA8 { b"\\u2028" } else { b"\\u2029" });
+                rest = &rest[2..];
+            }
+            (0, _) => out.extend_from_slice(b"\\0"),
+            _ => out.push(byte),
+        }
+    }
+    out.extend_from_slice(quote);
+}
+
+/// Decodes the backslash escapes of a TSV field or a quoted string.
+pub fn unescape(text: &[u8]) -> Cow<'_, [u8]> {
+    if !text.contains(&b'\\') {
+        return text.into();
+    }
+    let (mut out, mut rest) = (Vec::with_capacity(text.len()), text);
+    while let Some((&byte, after)) = rest.split_first() {
+        rest = after;
+        if byte == b'\\' { read_escape(&mut rest, &mut out) } else { out.push(byte) }
+    }
+    out.into()
+}
+
+/// Reads `'…'`, in which a quote is escaped or doubled.
+pub(super) fn read_quoted(text: &mut &[u8]) -> Read<Vec<u8>> {
+    let mut out = Vec::new();
+    if eat(text, b'\'') {
+        while let Some((&byte, after)) = text.split_first() {
+            *text = after;
+            match byte {
+                b'\\' => read_escape(text, &mut out),
+                b'\'' if !eat(text, b'\'') => return Ok(out),
+                _ => out.push(byte),
+            }
+        }
+    }
+    Err(Code::CannotParseQuotedString)
+}
+
+/// `text` starts just after the backslash.
+fn read_escape(text: &mut &[u8], out: &mut Vec<u8>) {
+    let Some((&letter, rest)) = text.split_first() else { return out.push(b'\\') };
+    *text = rest;
+    let hex = || u8::from_str_radix(str::from_utf8(rest.get(..2)?).ok()?, 16).ok();
+    match letter {
+        b'N' => {}
+        b'x' if hex().is_some() => {
+            out.extend(hex());
+            *text = &rest[2..];
+        }
+        b'\\' | b'\'' | b'"' | b'`' | b'/' | b'=' | ..32 => out.push(letter),
+        _ => match b"0abtnvfre".iter().position(|&known| known == letter) {
+            Some(index) => out.push([0, 7, 8, 9, 10, 11, 12, 13, 27][index]),
+            // An unknown escape keeps its backslash, for the sake of regular expressions.
+            None => out.extend_from_slice(&[b'\\', letter]),
+        },
+    }
+}
