@@ -136,3 +136,16 @@ pub enum Partition {
     /// `PART 'all_1_1_0'`.
     Part(String),
 }
+
+impl Element {
+    pub const ALL: [Self; 4] = [Self::Column, Self::Index, Self::Projection, Self::Constraint];
+
+    pub fn keyword(self) -> &'static str {
+        match self {
+            Self::Column => "COLUMN",
+            Self::Index => "INDEX",
+            Self::Projection => "PROJECTION",
+            Self::Constraint => "CONSTRAINT",
+        }
+    }
+}

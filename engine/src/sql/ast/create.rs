@@ -206,3 +206,16 @@ impl Storage {
         *self == Self::default()
     }
 }
+
+impl Period {
+    /// From the longest to the shortest.
+    pub const UNITS: [(&str, Self); 7] = [
+        ("YEAR", Self { months: 12, seconds: 0 }),
+        ("MONTH", Self { months: 1, seconds: 0 }),
+        ("WEEK", Self { months: 0, seconds: 604_800 }),
+        ("DAY", Self { months: 0, seconds: 86_400 }),
+        ("HOUR", Self { months: 0, seconds: 3600 }),
+        ("MINUTE", Self { months: 0, seconds: 60 }),
+        ("SECOND", Self { months: 0, seconds: 1 }),
+    ];
+}

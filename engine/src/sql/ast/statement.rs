@@ -82,7 +82,7 @@ pub enum StatementKind {
     Explain(Box<Explain>),
 }
 
-/// `name = value`. The value is a literal, an array or tuple of them, or the identifier `DEFAULT`. A bare name has
+/// `name = value`. The value is a literal or the identifier `DEFAULT`. A bare name has
 /// the value `true`.
 #[derive(Debug, Clone)]
 pub struct Setting {

@@ -1,0 +1,217 @@
+//! Prints a tree as ClickHouse does, so that `SHOW CREATE`, system tables and column names equal its own.
+
+mod alter;
+mod create;
+mod expr;
+mod name;
+mod query;
+
+use std::fmt::Write;
+
+pub use name::{column_name, column_name_with};
+
+use super::ast::*;
+use super::script::is_one_of;
+
+pub trait ToSql {
+    #[doc(hidden)]
+    fn print(&self, printer: &mut Printer);
+
+    /// On one line, as in `system.tables`.
+    fn to_sql(&self) -> String {
+        let mut printer = Printer::default();
+        self.print(&mut printer);
+        printer.text
+    }
+
+    /// Indented, as `SHOW CREATE` gives it.
+    fn to_multiline_sql(&self) -> String {
+        let mut printer = Printer { multiline: true, ..Printer::default() };
+        self.print(&mut printer);
+        printer.text
+    }
+}
+
+/// A name, in backquotes if it needs them.
+pub fn quote_identifier(name: &str) -> String {
+    const KEYWORDS: &str = "all as cube distinct false from inf infinity interval nan not null recursive rollup select some strict table top true values";
+    let plain =
+        name.starts_with(|c: char| !c.is_ascii_digit()) && name.bytes().all(|b| b.is_ascii_alphanumeric() || b == b'_');
+    if plain && !is_one_of(name, KEYWORDS) { name.to_owned() } else { quoted(name.as_bytes(), '`') }
+}
+
+/// A string literal. Bytes that are not UTF-8 are written as `\xFF`.
+pub fn quote_string(text: impl AsRef<[u8]>) -> String {
+    quoted(text.as_ref(), '\'')
+}
+
+#[derive(Default)]
+pub struct Printer {
+    text: String,
+    multiline: bool,
+    indent: usize,
+    /// Inside a call of several arguments, ClickHouse puts brackets around `IN`.
+    among_arguments: bool,
+}
+
+/// Separated by commas.
+impl<T: ToSql> ToSql for [T] {
+    fn print(&self, printer: &mut Printer) {
+        printer.separated(self, |printer, item| item.print(printer));
+    }
+}
+
+impl ToSql for TableName {
+    fn print(&self, printer: &mut Printer) {
+        if let Some(database) = &self.database {
+            printer.name(database).push(".");
+        }
+        printer.name(&self.name);
+    }
+}
+
+impl ToSql for Setting {
+    fn print(&self, printer: &mut Printer) {
+        printer.push(&self.name);
+        // A bare name has a value that stands nowhere in the text.
+        if self.value.span.end > 0 || self.span.end == 0 {
+            printer.push(" = ").node(&self.value);
+        }
+    }
+}
+
+impl ToSql for Literal {
+    fn print(&self, printer: &mut Printer) {
+        match self {
+            Self::Null => printer.push("NULL"),
+            Self::Bool(value) => printer.show(value),
+            Self::UInt(value) => printer.show(value),
+            Self::Int(value) => printer.show(value),
+            Self::Float(value) => printer.push(&float_literal(*value)),
+            Self::String(text) => printer.string(text),
+        };
+    }
+}
+
+impl Printer {
+    fn push(&mut self, text: &str) -> &mut Self {
+        self.text.push_str(text);
+        self
+    }
+
+    fn push_if(&mut self, condition: bool, text: &str) -> &mut Self {
+        self.push(if condition { text } else { "" })
+    }
+
+    fn show(&mut self, value: &dyn std::fmt::Display) -> &mut Self {
+        // Writing to a string cannot fail.
+        let _ = write!(self.text, "{value}");
+        self
+    }
+
+    fn name(&mut self, name: &str) -> &mut Self {
+        self.push(&quote_identifier(name))
+    }
+
+    fn names(&mut self, names: &[String]) -> &mut Self {
+        self.separated(names, |printer, name| _ = printer.name(name))
+    }
+
+    fn backquoted(&mut self, name: &str) -> &mut Self {
+        self.push(&quoted(name.as_bytes(), '`'))
+    }
+
+    fn string(&mut self, text: impl AsRef<[u8]>) -> &mut Self {
+        self.push(&quote_string(text))
+    }
+
+    fn node<T: ToSql + ?Sized>(&mut self, node: &T) -> &mut Self {
+        node.print(self);
+        self
+    }
+
+    fn optional<T: ToSql>(&mut self, prefix: &str, node: &Option<T>) -> &mut Self {
+        match node {
+            Some(node) => self.push(prefix).node(node),
+            None => self,
+        }
+    }
+
+    /// The nodes between `prefix` and `suffix`, or nothing if there are none.
+    fn unless_empty<T: ToSql>(&mut self, prefix: &str, nodes: &[T], suffix: &str) -> &mut Self {
+        if nodes.is_empty() { self } else { self.push(prefix).node(nodes).push(suffix) }
+    }
+
+    fn separated<T>(&mut self, items: &[T], mut print: impl FnMut(&mut Self, &T)) -> &mut Self {
+        for (index, item) in items.iter().enumerate() {
+            print(self.push_if(index > 0, ", "), item);
+        }
+        self
+    }
+
+    /// A new line, or `instead` when printing on one.
+    fn break_or(&mut self, instead: &str) -> &mut Self {
+        if !self.multiline {
+            return self.push(instead);
+        }
+        self.text.push('\n');
+        self.text.extend(std::iter::repeat_n(' ', 4 * self.indent));
+        self
+    }
+
+    fn line(&mut self, text: &str) -> &mut Self {
+        self.break_or(" ").push(text)
+    }
+
+    fn indented(&mut self, print: impl FnOnce(&mut Self)) -> &mut Self {
+        self.indent += 1;
+        print(self);
+        self.indent -= 1;
+        self
+    }
+
+    /// Each item on an indented line of its own. On one line, `lead` comes before the first.
+    fn lines<T>(&mut self, lead: &str, items: &[T], mut print: impl FnMut(&mut Self, &T)) -> &mut Self {
+        self.indented(|printer| {
+            for (index, item) in items.iter().enumerate() {
+                print(printer.push_if(index > 0, ",").break_or(if index > 0 { " " } else { lead }), item);
+            }
+        })
+    }
+
+    /// Brackets around indented lines.
+    fn block(&mut self, print: impl FnOnce(&mut Self)) -> &mut Self {
+        self.push("(").indented(|printer| print(printer.break_or(""))).break_or("").push(")")
+    }
+}
+
+/// A whole number ends in a dot, so that it reads back as a float.
+fn float_literal(value: f64) -> String {
+    let mut text = match value.abs() {
+        0.0 | 1e-6..1e21 => value.to_string(),
+        _ => format!("{value:e}").to_lowercase(),
+    };
+    if text.bytes().all(|byte| byte.is_ascii_digit() || byte == b'-') {
+        text.push('.');
+    }
+    text
+}
+
+fn quoted(bytes: &[u8], quote: char) -> String {
+    let mut text = String::from(quote);
+    for chunk in bytes.utf8_chunks() {
+        for character in chunk.valid().chars() {
+            match character {
+                '\0' => text.push_str("\\0"),
+                '\x08' => text.push_str("\\b"),
+                '\x0C' => text.push_str("\\f"),
+                '\n' | '\r' | '\t' | '\\' => text.extend(character.escape_default()),
+                _ if character == quote => text.extend(['\\', quote]),
+                _ => text.push(character),
+            }
+        }
+        text.extend(chunk.invalid().iter().map(|byte| format!("\\x{byte:02X}")));
+    }
+    text.push(quote);
+    text
+}
