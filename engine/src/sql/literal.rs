@@ -1,6 +1,7 @@
 //! The values of numbers and quoted text, read from the source as ClickHouse reads them.
 
 use super::ast::Literal;
+use crate::types::text::unescape;
 
 /// Reads a number without a sign.
 pub fn number(text: &str) -> Option<Literal> {
@@ -29,7 +30,7 @@ pub fn negated(number: Literal) -> Literal {
 pub fn unquote(token: &str) -> Option<Vec<u8>> {
     let inner = |margin: usize| token.get(margin..token.len().checked_sub(margin)?);
     match *token.as_bytes().first()? {
-        quote @ (b'\'' | b'"' | b'`') => unescape(inner(1)?.as_bytes(), quote),
+        quote @ (b'\'' | b'"' | b'`') => Some(unescape(&with_backslashes(inner(1)?.as_bytes(), quote)).into()),
         b'x' | b'X' => packed_digits(token.get(2..token.len() - 1)?, 16, 2),
         b'b' | b'B' => packed_digits(token.get(2..token.len() - 1)?, 2, 8),
         b'$' => Some(inner(token[1..].find('$')? + 2)?.into()),
@@ -37,34 +38,14 @@ pub fn unquote(token: &str) -> Option<Vec<u8>> {
     }
 }
 
-fn unescape(mut rest: &[u8], quote: u8) -> Option<Vec<u8>> {
-    let mut text = Vec::with_capacity(rest.len());
-    while let Some(plain) = memchr::memchr2(quote, b'\\', rest) {
-        text.extend_from_slice(&rest[..plain]);
-        let escaped = *rest.get(plain + 1)?;
-        rest = &rest[plain + 2..];
-        match escaped {
-            b'x' => {
-                text.extend(packed_digits(std::str::from_utf8(rest.get(..2)?).ok()?, 16, 2)?);
-                rest = &rest[2..];
-            }
-            b'N' => {}
-            b'0' => text.push(0),
-            b'a' => text.push(7),
-            b'b' => text.push(8),
-            b'e' => text.push(27),
-            b'f' => text.push(12),
-            b'n' => text.push(b'\n'),
-            b'r' => text.push(b'\r'),
-            b't' => text.push(b'\t'),
-            b'v' => text.push(11),
-            b'\\' | b'\'' | b'"' | b'`' | b'/' | b'=' | 0..32 => text.push(escaped),
-            // Kept, for the sake of regular expressions and LIKE patterns.
-            _ => text.extend([b'\\', escaped]),
-        }
+/// Rewrites each doubled quote with a backslash.
+fn with_backslashes(text: &[u8], quote: u8) -> Vec<u8> {
+    let (mut text, mut position) = (text.to_vec(), 0);
+    while let Some(plain) = text.get(position..).and_then(|rest| memchr::memchr2(quote, b'\\', rest)) {
+        text[position + plain] = b'\\';
+        position += plain + 2;
     }
-    text.extend_from_slice(rest);
-    Some(text)
+    text
 }
 
 /// The first byte takes the digits that are left over.

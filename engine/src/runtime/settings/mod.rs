@@ -17,7 +17,9 @@ crate::settings! {
         r#final: bool = false,
         flatten_nested: bool = true,
         force_optimize_projection: bool = false,
+        format_csv_delimiter: String = ",",
         group_by_use_nulls: bool = false,
+        input_format_skip_unknown_fields: bool = true,
         insert_deduplicate: bool = true,
         insert_deduplication_token: String = "",
         insert_null_as_default: bool = true,
@@ -36,6 +38,7 @@ crate::settings! {
         optimize_throw_if_noop: bool = false,
         optimize_use_implicit_projections: bool = true,
         optimize_use_projections: bool = true,
+        output_format_write_statistics: bool = true,
         prefer_column_name_to_alias: bool = false,
         session_timezone: String = "",
     }

@@ -11,6 +11,7 @@ pub struct Alter {
 }
 
 #[derive(Debug, Clone, PartialEq)]
+#[expect(clippy::large_enum_variant, reason = "a statement has only a few commands")]
 pub enum AlterCommand {
     AddColumn {
         column: ColumnDef,

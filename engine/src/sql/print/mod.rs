@@ -12,6 +12,8 @@ pub use name::{column_name, column_name_with};
 
 use super::ast::*;
 use super::script::is_one_of;
+use crate::types::text::{Style, to_text};
+use crate::types::{DataType, Value};
 
 pub trait ToSql {
     #[doc(hidden)]
@@ -187,10 +189,7 @@ impl Printer {
 
 /// A whole number ends in a dot, so that it reads back as a float.
 fn float_literal(value: f64) -> String {
-    let mut text = match value.abs() {
-        0.0 | 1e-6..1e21 => value.to_string(),
-        _ => format!("{value:e}").to_lowercase(),
-    };
+    let mut text = to_text(&Value::Float(value), &DataType::Float64, Style::Plain);
     if text.bytes().all(|byte| byte.is_ascii_digit() || byte == b'-') {
         text.push('.');
     }
