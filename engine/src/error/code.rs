@@ -68,6 +68,7 @@ codes! {
     DatabaseAlreadyExists = 82, "DATABASE_ALREADY_EXISTS";
     FormatIsNotSuitableForInput = 85, "FORMAT_IS_NOT_SUITABLE_FOR_INPUT";
     EmptyListOfColumnsPassed = 90, "EMPTY_LIST_OF_COLUMNS_PASSED";
+    EmptyDataPassed = 92, "EMPTY_DATA_PASSED";
     FileDoesntExist = 107, "FILE_DOESNT_EXIST";
     NoDataToInsert = 108, "NO_DATA_TO_INSERT";
     UnknownSetting = 115, "UNKNOWN_SETTING";
@@ -106,6 +107,7 @@ codes! {
     EmptyQuery = 211, "EMPTY_QUERY";
     NotAnAggregate = 215, "NOT_AN_AGGREGATE";
     DatabaseNotEmpty = 219, "DATABASE_NOT_EMPTY";
+    UnexpectedAstStructure = 223, "UNEXPECTED_AST_STRUCTURE";
     QueryIsTooLarge = 229, "QUERY_IS_TOO_LARGE";
     NoSuchDataPart = 232, "NO_SUCH_DATA_PART";
     BadDataPartName = 233, "BAD_DATA_PART_NAME";

@@ -1,6 +1,14 @@
 //! Plans and runs `SELECT`.
+//!
+//! `analyze` turns the syntax tree into a tree of steps, in which every column has a number of its own. `build` walks
+//! that tree from the top, asking each step only for what is read above it, and makes a pipeline of `operators`.
 
+mod analyze;
+mod build;
 mod catalog;
+mod operators;
+mod steps;
+mod tables;
 
 use std::rc::Rc;
 
@@ -8,35 +16,54 @@ pub use catalog::{
     Blocks, Catalog, ColumnKind, MemoryTable, Projection, Relation, ScanRequest, Table, TableColumn, View,
 };
 
-use crate::error::{Error, Result};
+pub use tables::TABLE_FUNCTIONS;
+
+use crate::error::Result;
 use crate::expr::Expr;
-use crate::runtime::Environment;
+use crate::runtime::{Environment, Work};
 use crate::sql::ast;
 use crate::types::{Block, Field, Schema};
+use analyze::Planner;
+use operators::{Meter, Pull, Stream};
 
 /// A query that is ready to run.
 pub struct Plan {
     schema: Schema,
+    stream: Stream,
+    meter: Meter,
+    work: Rc<Work>,
 }
 
 /// Runs the scalar and `IN` subqueries of `query`, and prepares the rest.
-pub async fn plan(_query: &ast::Query, _catalog: Rc<dyn Catalog>, _environment: &Environment) -> Result<Plan> {
-    Err(Error::unsupported("queries"))
+pub async fn plan(query: &ast::Query, catalog: Rc<dyn Catalog>, environment: &Environment) -> Result<Plan> {
+    let mut planner = Planner::new(catalog, true);
+    loop {
+        let attempt = planner.plan(query, environment);
+        if !planner.finish_interrupted_subquery().await? {
+            return attempt;
+        }
+    }
 }
 
 /// The columns of a query's result. Nothing is read.
-pub fn describe(_query: &ast::Query, _catalog: Rc<dyn Catalog>, _environment: &Environment) -> Result<Schema> {
-    Err(Error::unsupported("queries"))
+pub fn describe(query: &ast::Query, catalog: Rc<dyn Catalog>, environment: &Environment) -> Result<Schema> {
+    Planner::new(catalog, false).describe(query, environment)
 }
 
 /// Like [`crate::expr::bind`], for expressions that may hold subqueries, as in a mutation or `VALUES`.
 pub async fn bind_with_subqueries(
-    _expr: &ast::Expr,
-    _columns: &[Field],
-    _catalog: Rc<dyn Catalog>,
-    _environment: &Environment,
+    expr: &ast::Expr,
+    columns: &[Field],
+    catalog: Rc<dyn Catalog>,
+    environment: &Environment,
 ) -> Result<Expr> {
-    Err(Error::unsupported("queries"))
+    let mut planner = Planner::new(catalog, true);
+    loop {
+        let attempt = planner.bind(expr, columns, environment);
+        if !planner.finish_interrupted_subquery().await? {
+            return attempt;
+        }
+    }
 }
 
 impl Plan {
@@ -46,11 +73,19 @@ impl Plan {
 
     /// The next block of the result, which is never empty.
     pub async fn next(&mut self) -> Result<Option<Block>> {
-        Ok(None)
+        loop {
+            let pulled = self.stream.pull()?;
+            self.work.spend(self.meter.take()).await?;
+            match pulled {
+                Pull::Block(block) => return Ok(Some(block)),
+                Pull::Busy => {}
+                Pull::Done => return Ok(None),
+            }
+        }
     }
 
     /// The row of `WITH TOTALS`, once [`Plan::next`] has given `None`.
     pub fn totals(&mut self) -> Result<Option<Block>> {
-        Ok(None)
+        self.stream.totals()
     }
 }

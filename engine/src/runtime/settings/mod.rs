@@ -11,9 +11,13 @@ crate::settings! {
         aggregate_functions_null_for_empty: bool = false,
         allow_materialized_view_with_bad_select: bool = false,
         allow_suspicious_low_cardinality_types: bool = false,
+        asterisk_include_alias_columns: bool = false,
+        asterisk_include_materialized_columns: bool = false,
         deduplicate_blocks_in_dependent_materialized_views: bool = true,
         do_not_merge_across_partitions_select_final: bool = false,
         empty_result_for_aggregation_by_empty_set: bool = false,
+        enable_positional_arguments: bool = true,
+        except_default_mode: String = "ALL",
         r#final: bool = false,
         flatten_nested: bool = true,
         force_optimize_projection: bool = false,
@@ -23,7 +27,10 @@ crate::settings! {
         insert_deduplicate: bool = true,
         insert_deduplication_token: String = "",
         insert_null_as_default: bool = true,
+        intersect_default_mode: String = "ALL",
+        join_default_strictness: String = "ALL",
         join_use_nulls: bool = false,
+        joined_subquery_requires_alias: bool = true,
         materialize_ttl_after_modify: bool = true,
         materialized_views_ignore_errors: bool = false,
         max_block_size: u64 = 65_409_u64,
@@ -41,6 +48,8 @@ crate::settings! {
         output_format_write_statistics: bool = true,
         prefer_column_name_to_alias: bool = false,
         session_timezone: String = "",
+        transform_null_in: bool = false,
+        union_default_mode: String = "",
     }
 }
 

@@ -1,0 +1,140 @@
+//! Binds calls, including those whose arguments are not plain values: lambdas, `IN` and `EXISTS`.
+
+use std::rc::Rc;
+
+use super::names::Level;
+use super::set::Membership;
+use super::{Binder, Expr, ExprKind, SubqueryResult, SubqueryUse};
+use crate::error::{Result, Span};
+use crate::sql::ast;
+use crate::types::Value;
+use crate::{aggregates, bail, functions};
+
+impl Binder<'_> {
+    pub(super) fn call(&mut self, call: &ast::Function, span: Span) -> Result<Expr> {
+        let (name, arguments) = (&*call.name, &call.arguments[..]);
+        if let Some(ast::ExprKind::Lambda(lambda)) = self.alias_definition(name).as_ref().map(|alias| &alias.kind) {
+            if lambda.parameters.len() != arguments.len() {
+                bail!(BadArguments, "{name} takes {} arguments, not {}", lambda.parameters.len(), arguments.len());
+            }
+            let arguments = self.bind_each(arguments)?;
+            return self.lambda_body(lambda, arguments);
+        }
+        if name == "arrayJoin" || call.window.is_some() || aggregates::is_aggregate(name) && !functions::exists(name) {
+            bail!(IllegalAggregation, "{name} works on many rows, and is not allowed here");
+        }
+        if !call.parameters.is_empty() && functions::exists(name) {
+            bail!(FunctionCannotHaveParameters, "{name} takes one list of arguments, not two");
+        }
+        if let Some(membership) = Membership::named(name, self.0.environment()) {
+            let [needle, members] = arguments else { bail!(NumberOfArgumentsDoesntMatch, "{name} takes 2 arguments") };
+            return self.membership(membership, needle, members);
+        }
+        let lambda = arguments.first().and_then(|first| self.as_lambda(first, arguments.len() - 1));
+        let arguments = match (name, arguments, lambda) {
+            ("exists", [query @ ast::Expr { kind: ast::ExprKind::Subquery(_), .. }], _) => {
+                return Ok(match self.0.subquery(query, SubqueryUse::Exists)? {
+                    SubqueryResult::Rows(_, block) => Expr::flag(block.rows > 0),
+                    SubqueryResult::PerRow(exists) => exists,
+                });
+            }
+            (_, [_, rest @ ..], Some(lambda)) => self.with_lambda(name, &lambda, rest)?,
+            _ => match self.bind_each(arguments) {
+                Ok(arguments) => arguments,
+                Err(error) => return self.only_live_branch(call).unwrap_or(Err(error)),
+            },
+        };
+        let span = Some(span).filter(|span| self.0.names().keeps_spans && !span.range().is_empty());
+        Expr::call_at(name, arguments, span, self.0.environment())
+    }
+
+    /// A lambda, the alias of one, or the name of a function that stands for one.
+    fn as_lambda(&mut self, expr: &ast::Expr, arrays: usize) -> Option<Rc<ast::Lambda>> {
+        let name = match &expr.kind {
+            ast::ExprKind::Lambda(lambda) => return Some(Rc::new((**lambda).clone())),
+            ast::ExprKind::Identifier(parts) if parts.len() == 1 && arrays > 0 => &parts[0],
+            _ => return None,
+        };
+        if let Some(alias) = self.alias_definition(name) {
+            return if let ast::ExprKind::Lambda(lambda) = &alias.kind {
+                Some(Rc::new((**lambda).clone()))
+            } else {
+                None
+            };
+        }
+        if !functions::exists(name) || !matches!(self.identifier(std::slice::from_ref(name)), Ok(None)) {
+            return None;
+        }
+        let parameters: Vec<String> = (0..arrays).map(|index| format!("__function_ref_arg_{index}")).collect();
+        let body = ast::Expr::call(name, parameters.iter().map(ast::Expr::identifier).collect());
+        Some(Rc::new(ast::Lambda { parameters, body }))
+    }
+
+    fn with_lambda(&mut self, name: &str, lambda: &ast::Lambda, rest: &[ast::Expr]) -> Result<Vec<Expr>> {
+        let mut arguments = self.bind_each(rest)?;
+        let described: Vec<_> = arguments.iter().map(Expr::as_argument).collect();
+        let types = match functions::lambda_parameters(name, lambda.parameters.len(), &described) {
+            Ok(types) => types,
+            Err(_) if lambda.parameters.first().is_some_and(|first| first == "__function_ref_arg_0") => {
+                let written = lambda.body.as_function().map_or("", |function| &function.name);
+                return Err(self.unknown_identifier(&[written.to_owned()]));
+            }
+            Err(error) => return Err(error),
+        };
+        let first_parameter = self.0.names().parameters;
+        let parameters =
+            (first_parameter..).zip(types).map(|(at, data_type)| Expr::new(ExprKind::Parameter(at), data_type));
+        self.0.names().parameters += lambda.parameters.len();
+        let body = self.lambda_body(lambda, parameters.collect());
+        self.0.names().parameters = first_parameter;
+        let body = body?;
+        let data_type = body.data_type().clone();
+        arguments.insert(0, Expr::new(ExprKind::Lambda { first_parameter, body }, data_type));
+        Ok(arguments)
+    }
+
+    fn lambda_body(&mut self, lambda: &ast::Lambda, values: Vec<Expr>) -> Result<Expr> {
+        let names = self.0.names();
+        let parameters = lambda.parameters.iter().cloned().zip(values).collect();
+        names.levels.push(Level { parameters, ..Level::default() });
+        names.declare_aliases(&lambda.body);
+        let body = self.bind(&lambda.body);
+        self.0.names().levels.pop();
+        body
+    }
+
+    fn membership(&mut self, membership: Membership, needle: &ast::Expr, members: &ast::Expr) -> Result<Expr> {
+        let needle = self.bind(needle)?;
+        let aliased = members.as_name().and_then(|name| self.alias_definition(&name));
+        let query = match (&members.kind, aliased.as_deref()) {
+            (ast::ExprKind::Subquery(_), _) => Some(members),
+            (_, Some(query @ ast::Expr { kind: ast::ExprKind::Subquery(_), .. })) => Some(query),
+            (ast::ExprKind::Identifier(parts), None) if self.identifier(parts)?.is_none() => Some(members),
+            _ => None,
+        };
+        match query {
+            Some(query) => match self.0.subquery(query, SubqueryUse::In)? {
+                SubqueryResult::Rows(schema, rows) => membership.in_rows(needle, &schema, rows, self.0.environment()),
+                SubqueryResult::PerRow(members) => membership.in_list(needle, members, self.0.environment()),
+            },
+            None => membership.in_list(needle, self.bind(members)?, self.0.environment()),
+        }
+    }
+
+    /// Under constant conditions, ClickHouse forgives a branch that is never taken for failing to bind.
+    fn only_live_branch(&mut self, call: &ast::Function) -> Option<Result<Expr>> {
+        let is_conditional = call.name.eq_ignore_ascii_case("if") || call.name == "multiIf";
+        if !is_conditional || call.arguments.len().is_multiple_of(2) || self.0.is_interrupted() {
+            return None;
+        }
+        for clause in call.arguments.chunks(2) {
+            let [condition, branch] = clause else { return Some(self.bind(&clause[0])) };
+            let condition = self.bind(condition).ok()?;
+            let value = condition.as_constant().filter(|value| value.is_number() || value.is_null())?;
+            if !value.is_null() && *value != Value::UInt(0) {
+                return Some(self.bind(branch));
+            }
+        }
+        None
+    }
+}

@@ -1,0 +1,294 @@
+//! The whole `FROM` clause, with its joins and array joins.
+
+use std::rc::Rc;
+
+use super::scope::SelectScope;
+use super::sources::{Named, Source};
+use crate::error::{At, Error, Result};
+use crate::expr::{Binder, Expr, Scope, subcolumn};
+use crate::query::steps::{ArrayJoin, Definition, Join, Step, substitute};
+use crate::query::tables;
+use crate::sql::ast::{self, JoinConstraint, JoinKind, JoinStrictness};
+use crate::types::{DataType, supertype};
+use crate::{bail, error};
+
+/// A join whose sides are still being adapted to it.
+struct Sides {
+    steps: [Step; 2],
+    /// The columns that each side gains. One may be made from an earlier one.
+    added: [Vec<Definition>; 2],
+}
+
+impl SelectScope<'_> {
+    pub fn analyze_from(&mut self) -> Result<Step> {
+        let (mut step, source) = match &self.select.from {
+            Some(from) => self.table_expression(&from.first)?,
+            None => self.scan(tables::one(), false)?,
+        };
+        Rc::make_mut(&mut self.sources).add(source);
+        if let Some(written) = &self.select.prewhere {
+            self.add_prewhere(&mut step, written).at(written.span)?;
+        }
+        let Some(from) = &self.select.from else { return Ok(step) };
+        for join in &from.joins {
+            self.names.forget_bindings();
+            step = match join {
+                ast::JoinStep::Table(join) => self.join(step, join, &from.first).at(join.span)?,
+                ast::JoinStep::Array(join) => self.array_join(step, join).at(join.span)?,
+            };
+        }
+        self.names.forget_bindings();
+        Ok(step)
+    }
+
+    fn add_prewhere(&mut self, step: &mut Step, written: &ast::Expr) -> Result<()> {
+        let mut condition = self.bind_condition(written, "PREWHERE")?;
+        self.forbid_aggregates(&condition, "PREWHERE")?;
+        let first_column = self.sources.tables[0].columns.first().and_then(|column| column.1.as_input());
+        let scan = match step {
+            Step::Define(scan, aliases) => {
+                condition = substitute(&condition, aliases);
+                &mut **scan
+            }
+            other => other,
+        };
+        match scan {
+            // The scan under a subquery or a view has columns of its own.
+            Step::Scan(scan) if Some(scan.first_column) == first_column && scan.table.supports_prewhere() => {
+                scan.prewhere = Some(condition);
+            }
+            _ => bail!(IllegalPrewhere, "PREWHERE needs a table of the MergeTree family; use WHERE"),
+        }
+        Ok(())
+    }
+
+    fn join(&mut self, left: Step, join: &ast::Join, first: &ast::TableExpr) -> Result<Step> {
+        let (kind, strictness) = self.kind_of(join)?;
+        let (right, source) = self.table_expression(&join.table)?;
+        if let Some(alias) =
+            source.alias.as_ref().filter(|_| self.sources.tables.iter().any(|other| other.alias == source.alias))
+        {
+            bail!(MultipleExpressionsForAlias, "Two tables have the alias {alias}");
+        }
+        self.require_alias(&source, [first, &join.table])?;
+        let mut right_columns: Vec<usize> = source.columns.iter().filter_map(|column| column.1.as_input()).collect();
+        let mut sides = Sides { steps: [left, right], added: Default::default() };
+        let conditions = match &join.constraint {
+            JoinConstraint::Using(names) => self.using(names, source, kind, strictness, &mut sides)?,
+            JoinConstraint::On(written) => {
+                Rc::make_mut(&mut self.sources).add(source);
+                self.on(written, kind).at(written.span)?
+            }
+            JoinConstraint::None => {
+                Rc::make_mut(&mut self.sources).add(source);
+                Vec::new()
+            }
+        };
+        if self.context.environment.settings.join_use_nulls {
+            self.make_nullable(kind, &mut sides)?;
+        }
+        let Sides { steps: [left, right], added: [left_added, right_added] } = sides;
+        right_columns.extend(right_added.iter().filter_map(|definition| definition.column.as_input()));
+        let layered = |step: Step, added: Vec<Definition>| {
+            let mut flat: Vec<Definition> = Vec::new();
+            added.into_iter().for_each(|own| flat.push(Definition { source: substitute(&own.source, &flat), ..own }));
+            step.define(flat)
+        };
+        let (left, right) = (layered(left, left_added), layered(right, right_added));
+        let step = Step::Join(Box::new(Join { left, right, kind, strictness, conditions, right_columns }));
+        // A later join must see what USING merged as plain columns of its left side.
+        let mut merged = Vec::new();
+        for (_, column) in
+            Rc::make_mut(&mut self.sources).shared.iter_mut().filter(|shared| shared.1.as_input().is_none())
+        {
+            merged.push(self.planner.define(column.clone()));
+            column.clone_from(&merged[merged.len() - 1].column);
+        }
+        Ok(step.define(merged))
+    }
+
+    fn kind_of(&self, join: &ast::Join) -> Result<(JoinKind, JoinStrictness)> {
+        let is_any = self.context.environment.settings.join_default_strictness == "ANY";
+        let strictness = join.strictness.unwrap_or(if is_any { JoinStrictness::Any } else { JoinStrictness::All });
+        Ok(match (join.kind, strictness) {
+            (JoinKind::Cross | JoinKind::Comma, _) => (JoinKind::Inner, JoinStrictness::All),
+            (JoinKind::Full, JoinStrictness::Any) => {
+                bail!(NotImplemented, "ANY FULL JOIN does not exist in ClickHouse")
+            }
+            (JoinKind::Right | JoinKind::Full, JoinStrictness::Asof) => {
+                bail!(NotImplemented, "ASOF JOIN is INNER or LEFT in ClickHouse")
+            }
+            other => other,
+        })
+    }
+
+    /// A subquery or table function needs an alias if its columns could not be told from the other table's.
+    fn require_alias(&self, right: &Source, written: [&ast::TableExpr; 2]) -> Result<()> {
+        let lacks_name = |source: &Source| source.alias.is_none() && source.path.is_empty();
+        for (index, left) in
+            self.sources.tables.iter().enumerate().filter(|(_, left)| lacks_name(left) || lacks_name(right))
+        {
+            let is_using = |name: &str| {
+                let joins = self.select.from.iter().flat_map(|from| &from.joins);
+                joins.into_iter().any(|join| matches!(join, ast::JoinStep::Table(join)
+                    if matches!(&join.constraint, JoinConstraint::Using(names) if names.iter().any(|own| own.as_name().as_deref() == Some(name)))))
+            };
+            let clash = right.columns.iter().find(|column| left.column(&column.0).is_some() && !is_using(&column.0));
+            if let (Some((name, _)), true) = (clash, self.context.environment.settings.joined_subquery_requires_alias) {
+                let error = error!(AliasRequired, "Both tables have a column {name}, so this one needs an alias");
+                return Err(error.at(written[usize::from(index > 0 || lacks_name(right))].span));
+            }
+        }
+        Ok(())
+    }
+
+    fn on(&mut self, written: &ast::Expr, kind: JoinKind) -> Result<Vec<Expr>> {
+        let condition = self.bind_condition(written, "ON")?;
+        self.forbid_aggregates(&condition, "JOIN")?;
+        if self.expansions.iter().any(|expansion| condition.any(&mut |inner| inner == expansion.column())) {
+            return Err(Error::unsupported("arrayJoin or a correlated subquery in JOIN … ON"));
+        }
+        let conditions = condition.conjuncts();
+        if kind == JoinKind::Inner {
+            let equalities = conditions.iter().filter_map(|condition| condition.arguments_of("equals"));
+            Rc::make_mut(&mut self.sources).equal.extend(equalities.flatten().cloned());
+        }
+        Ok(conditions)
+    }
+
+    /// Both sides' columns take their common type, and one merged column stands for the two.
+    fn using(
+        &mut self,
+        names: &[ast::Expr],
+        right: Source,
+        kind: JoinKind,
+        strictness: JoinStrictness,
+        sides: &mut Sides,
+    ) -> Result<Vec<Expr>> {
+        let mut pairs: Vec<(String, [Expr; 2])> = Vec::new();
+        for written in names {
+            let name = written.alias.clone().or_else(|| written.as_name());
+            let name =
+                name.ok_or_else(|| error!(UnsupportedMethod, "USING lists the names of columns").at(written.span))?;
+            let missing = |side| error!(UnknownIdentifier, "The {side} table has no column {name}").at(written.span);
+            let left = match &written.alias {
+                Some(_) => Binder(self).bind_ignoring_alias(written)?,
+                None => self.column(std::slice::from_ref(&name))?.ok_or_else(|| missing("left"))?,
+            };
+            let right = right.column(&name).ok_or_else(|| missing("right"))?.clone();
+            pairs.push((name, [left, right]));
+        }
+        Rc::make_mut(&mut self.sources).add(right);
+        let (mut conditions, mut merged) = (Vec::new(), Vec::<Named>::new());
+        for (index, (name, mut pair)) in pairs.into_iter().enumerate() {
+            let types = pair.each_ref().map(|column| column.data_type().clone());
+            let common = if types[0] == types[1] { types[0].clone() } else { supertype(&types)? };
+            for (side, column) in pair.iter_mut().enumerate() {
+                *column = self.convert(column, &common, &mut sides.added[side])?;
+            }
+            let is_closest = strictness == JoinStrictness::Asof && index + 1 == names.len();
+            conditions.push(self.call(if is_closest { "greaterOrEquals" } else { "equals" }, pair.to_vec())?);
+            let [left, right] = pair;
+            merged.push((
+                name,
+                match kind {
+                    JoinKind::Right => right,
+                    JoinKind::Full => {
+                        let has_left = self.planner.define(Expr::flag(true));
+                        sides.added[0].push(has_left.clone());
+                        let either = self.call("if", vec![has_left.column, left, right])?;
+                        let uses_nulls = self.context.environment.settings.join_use_nulls;
+                        self.cast(&either, &if uses_nulls { common.nullable() } else { common })?
+                    }
+                    _ => left,
+                },
+            ));
+        }
+        let sources = Rc::make_mut(&mut self.sources);
+        sources.listed.retain(|listed| merged.iter().all(|own| own.0 != listed.0));
+        sources.listed.splice(0..0, merged.iter().map(|own| (own.0.clone(), None)));
+        sources.shared.retain(|shared| merged.iter().all(|own| own.0 != shared.0));
+        sources.shared.extend(merged);
+        Ok(conditions)
+    }
+
+    /// Under `join_use_nulls`, the side that can be missing is filled with NULL.
+    fn make_nullable(&mut self, kind: JoinKind, sides: &mut Sides) -> Result<()> {
+        let sources = self.sources.clone();
+        let (left, right) = sources.tables.split_at(sources.tables.len() - 1);
+        let right: Vec<&Named> = right.iter().flat_map(|table| &table.columns).collect();
+        let shared = sources
+            .shared
+            .iter()
+            .filter(|shared| shared.1.as_input().is_some() && right.iter().all(|own| own.1 != shared.1));
+        let left: Vec<&Named> = left.iter().flat_map(|table| &table.columns).chain(shared).collect();
+        for (side, (columns, other)) in [(left, JoinKind::Right), (right, JoinKind::Left)].into_iter().enumerate() {
+            for (_, column) in columns.into_iter().filter(|_| kind == other || kind == JoinKind::Full) {
+                self.convert(column, &column.data_type().nullable(), &mut sides.added[side])?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Replaces a column, under all its names, by one of another type.
+    fn convert(&mut self, column: &Expr, to: &DataType, added: &mut Vec<Definition>) -> Result<Expr> {
+        if column.data_type() == to && column.as_input().is_some() {
+            return Ok(column.clone());
+        }
+        let converted = self.planner.define(self.cast(column, to)?);
+        self.replace_column(column, &converted.column);
+        added.push(converted.clone());
+        Ok(converted.column)
+    }
+
+    fn replace_column(&mut self, old: &Expr, new: &Expr) -> bool {
+        let sources = Rc::make_mut(&mut self.sources);
+        let columns = sources.tables.iter_mut().flat_map(|table| &mut table.columns).chain(&mut sources.shared);
+        columns.filter(|column| column.1 == *old).map(|column| column.1 = new.clone()).count() > 0
+    }
+
+    fn array_join(&mut self, step: Step, join: &ast::ArrayJoin) -> Result<Step> {
+        self.planner.count_table()?;
+        let mut arrays: Vec<Definition> = Vec::new();
+        let mut named: Vec<(Named, Option<Expr>)> = Vec::new();
+        let written_arrays = self.expand_lists(&join.arrays)?;
+        for written in &written_arrays {
+            let array = Binder(self).bind_ignoring_alias(written)?;
+            self.forbid_aggregates(&array, "ARRAY JOIN")?;
+            let name = self.column_name(written);
+            let mut members = vec![(name.clone(), array.clone())];
+            // The columns of a Nested are joined one by one, so that only those in use are read.
+            if let (Some(DataType::Tuple(tuple)), Some(_)) = (self.element_type(&array), written.as_name())
+                && array.as_input().is_none()
+            {
+                let ast::ExprKind::Identifier(parts) = &written.kind else { continue };
+                for member in &tuple.names {
+                    let column = self.column(&[&parts[..], std::slice::from_ref(member)].concat())?;
+                    let column = column.map_or_else(
+                        || subcolumn(array.clone(), std::slice::from_ref(member), self.environment()),
+                        |own| Ok(Some(own)),
+                    )?;
+                    members.extend(column.map(|column| (format!("{name}.{member}"), column)));
+                }
+                members.rotate_left(1);
+            }
+            for (name, source) in members {
+                let Some(element) = self.element_type(&source) else {
+                    let error = error!(TypeMismatch, "ARRAY JOIN takes an array or a map, not {}", source.data_type());
+                    return Err(error.at(written.span));
+                };
+                let column = self.planner.new_column(&element);
+                named.push(((name, column.clone()), written.alias.is_none().then(|| source.clone())));
+                arrays.push(Definition { column, source });
+            }
+        }
+        for (element, replaced) in named {
+            if !replaced.is_some_and(|array| self.replace_column(&array, &element.1)) {
+                self.names.drop_own_alias(&element.0);
+                Rc::make_mut(&mut self.sources).shared.insert(0, element);
+            }
+        }
+        let step = self.expand_for(step, arrays.iter().map(|array| &array.source));
+        Ok(Step::ArrayJoin(Box::new(step), ArrayJoin { arrays, keeps_empty: join.left }))
+    }
+}

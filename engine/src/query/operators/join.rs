@@ -1,0 +1,304 @@
+//! The hash join. The right table is read whole, and the left streams past it.
+//!
+//! Each left row is paired with the right rows of its key; a join without keys pairs it with all of them. The pairs
+//! that meet the remaining condition are then thinned out by the join's kind and strictness.
+
+use std::cmp::Ordering;
+
+use super::{Collector, Operator, Pull, Runtime, Stream};
+use crate::error::Result;
+use crate::expr::{Expr, gather};
+use crate::runtime::memory;
+use crate::sql::ast::{JoinKind, JoinStrictness};
+use crate::types::{self, Block, Column, DataType, GroupIndex, NO_GROUP, SortKey};
+
+/// A stream of the columns of `types`, then the keys, then for `ASOF` the value to come closest to.
+pub struct JoinSide {
+    pub stream: Stream,
+    pub types: Vec<DataType>,
+}
+
+pub struct JoinRule {
+    pub kind: JoinKind,
+    pub strictness: JoinStrictness,
+    /// For each key, whether NULL matches NULL.
+    pub null_safe: Vec<bool>,
+    /// How the left value must compare with the right one, and whether they may also be equal.
+    pub asof: Option<(Ordering, bool)>,
+    /// Over the output, which is the columns of the left and then those of the right.
+    pub condition: Option<Expr>,
+}
+
+pub fn join([left, right]: [JoinSide; 2], rule: JoinRule, runtime: Runtime) -> Stream {
+    let table = RightTable { block: empty_block(&right.types), ..RightTable::default() };
+    Box::new(Join {
+        left: left.stream,
+        right: Collector::new(right.stream),
+        types: [left.types, right.types],
+        rule,
+        runtime,
+        table,
+        probe: Probe::default(),
+        next_right_row: 0,
+    })
+}
+
+struct Join {
+    left: Stream,
+    right: Collector,
+    types: [Vec<DataType>; 2],
+    rule: JoinRule,
+    runtime: Runtime,
+    table: RightTable,
+    probe: Probe,
+    /// How far `PASTE JOIN`, or the search for unmatched right rows, has come.
+    next_right_row: usize,
+}
+
+#[derive(Default)]
+struct RightTable {
+    block: Block,
+    index: GroupIndex,
+    /// The rows of each key, one key after another, and where each key's rows start.
+    rows: Vec<u32>,
+    starts: Vec<u32>,
+    is_matched: Vec<bool>,
+}
+
+/// The left block in hand.
+#[derive(Default)]
+struct Probe {
+    block: Block,
+    groups: Vec<u32>,
+    row: usize,
+    /// How many candidates of `row` have been tried.
+    tried: usize,
+    last_matched: Option<u32>,
+}
+
+/// Row numbers on the two sides. [`NO_GROUP`] stands for a row of defaults.
+#[derive(Default)]
+struct Pairs {
+    left: Vec<u32>,
+    right: Vec<u32>,
+}
+
+impl Operator for Join {
+    fn pull(&mut self) -> Result<Pull> {
+        if let Some(block) = next_block!(self.right) {
+            self.index_right(block)?;
+        }
+        if self.table.block.rows == 0 && !self.keeps_unmatched(JoinKind::Left) {
+            return Ok(Pull::Done);
+        }
+        if self.probe.row == self.probe.block.rows {
+            let Some(block) = next_block!(self.left) else { return self.unmatched_right() };
+            if self.rule.kind == JoinKind::Paste {
+                return Ok(self.paste(block));
+            }
+            let keys = &block.columns[self.types[0].len()..];
+            let mut groups = self.table.index.find(&keys[..self.rule.null_safe.len()], block.rows);
+            self.rule.forget_nulls(keys, &mut groups);
+            self.probe = Probe { block, groups, ..Probe::default() };
+        }
+        let mut pairs = self.candidates();
+        self.runtime.spend(pairs.left.len());
+        if self.rule.condition.is_some()
+            || self.rule.strictness != JoinStrictness::All
+            || self.rule.kind != JoinKind::Inner
+        {
+            pairs = self.choose(&pairs)?;
+        }
+        self.assemble(&pairs, None).map(Pull::from)
+    }
+
+    fn totals(&mut self) -> Result<Option<Block>> {
+        let totals = [self.left.totals()?, self.right.input.totals()?];
+        if totals.iter().all(Option::is_none) {
+            return Ok(None);
+        }
+        let side = |(totals, types): (Option<Block>, &Vec<DataType>)| match totals {
+            Some(totals) => totals.slice(0..1).columns[..types.len()].to_vec(),
+            None => types.iter().map(|data_type| Column::defaults(data_type, 1)).collect(),
+        };
+        Ok(Some(Block::new(totals.into_iter().zip(&self.types).flat_map(side).collect(), 1)))
+    }
+}
+
+impl Join {
+    fn index_right(&mut self, block: Block) -> Result<()> {
+        memory::reserve(block.rows as u64 * 48)?;
+        let (table, keys) = (&mut self.table, &block.columns[self.types[1].len()..]);
+        let (equal, closest) = keys.split_at(self.rule.null_safe.len());
+        let mut groups = table.index.insert(equal, block.rows).ids;
+        self.rule.forget_nulls(keys, &mut groups);
+        table.starts = vec![0; table.index.len() + 1];
+        groups.iter().filter(|&&group| group != NO_GROUP).for_each(|&group| table.starts[group as usize + 1] += 1);
+        (1..table.starts.len()).for_each(|group| table.starts[group] += table.starts[group - 1]);
+        // For ASOF, a key's rows are ordered so that the first one to meet the inequality is the closest.
+        let order = match self.rule.asof {
+            Some((left_is, _)) => {
+                let key = SortKey { column: closest[0].clone(), descending: left_is.is_gt(), nulls_first: false };
+                types::sort(&[key], block.rows, usize::MAX)
+            }
+            None => (0..block.rows as u32).collect(),
+        };
+        let mut next = table.starts.clone();
+        table.rows = vec![0; block.rows];
+        for row in order.into_iter().filter(|&row| groups[row as usize] != NO_GROUP) {
+            let place = &mut next[groups[row as usize] as usize];
+            table.rows[*place as usize] = row;
+            *place += 1;
+        }
+        table.is_matched = vec![false; block.rows];
+        table.block = block;
+        Ok(())
+    }
+
+    fn keeps_unmatched(&self, side: JoinKind) -> bool {
+        (self.rule.kind == side || self.rule.kind == JoinKind::Full) && self.rule.strictness != JoinStrictness::Semi
+    }
+
+    /// About a block of pairs with equal keys. If unmatched left rows are kept, each row's last pair is with no row.
+    fn candidates(&mut self) -> Pairs {
+        let keeps_unmatched = self.keeps_unmatched(JoinKind::Left);
+        let Self { probe, table, rule, .. } = self;
+        let first_decides =
+            rule.condition.is_none() && rule.strictness != JoinStrictness::All && rule.kind != JoinKind::Right;
+        let mut pairs = Pairs::default();
+        while probe.row < probe.block.rows && pairs.left.len() < self.runtime.block_rows {
+            let mut rows = match probe.groups[probe.row] as usize {
+                group if group < table.index.len() => {
+                    &table.rows[table.starts[group] as usize..table.starts[group + 1] as usize]
+                }
+                _ => &[],
+            };
+            if let (Some((left_is, or_equal)), [.., own], [.., other]) =
+                (rule.asof, &*probe.block.columns, &*table.block.columns)
+            {
+                let own = own.value(probe.row);
+                let misses = |&row: &u32| match own.cmp(&other.value(row as usize)) {
+                    Ordering::Equal => !or_equal,
+                    order => order != left_is,
+                };
+                rows = &rows[rows.partition_point(misses)..];
+            }
+            let rest = &rows[probe.tried..if first_decides { rows.len().min(1) } else { rows.len() }];
+            let taken = rest.len().min(self.runtime.block_rows - pairs.left.len());
+            rest[..taken].iter().for_each(|&right| pairs.push(probe.row as u32, right));
+            probe.tried += taken;
+            if taken == rest.len() {
+                if keeps_unmatched {
+                    pairs.push(probe.row as u32, NO_GROUP);
+                }
+                (probe.row, probe.tried) = (probe.row + 1, 0);
+            }
+        }
+        pairs
+    }
+
+    fn choose(&mut self, candidates: &Pairs) -> Result<Pairs> {
+        let mut passes = None;
+        if let Some(condition) = &self.rule.condition {
+            let mut real = Pairs::default();
+            candidates.iter().filter(|pair| pair.1 != NO_GROUP).for_each(|(left, right)| real.push(left, right));
+            let block = self.assemble(&real, Some(&condition.inputs()))?;
+            passes = (block.rows > 0).then(|| condition.evaluate(&block)).transpose()?.map(|column| column.truth());
+        }
+        let mut passes = passes.as_deref().unwrap_or_default().iter();
+        let mut chosen = Pairs::default();
+        for (left, right) in candidates.iter() {
+            let left_is_new = self.probe.last_matched != Some(left);
+            if right == NO_GROUP {
+                if left_is_new {
+                    chosen.push(left, right);
+                }
+                continue;
+            }
+            let right_is_new = !self.table.is_matched[right as usize];
+            let is_match = passes.next().is_none_or(|&passes| passes != 0)
+                && match (self.rule.strictness, self.rule.kind) {
+                    (JoinStrictness::All | JoinStrictness::Anti, _) => true,
+                    (JoinStrictness::Any, JoinKind::Inner) => left_is_new && right_is_new,
+                    (_, JoinKind::Right) => right_is_new,
+                    _ => left_is_new,
+                };
+            if is_match {
+                self.probe.last_matched = Some(left);
+                self.table.is_matched[right as usize] = true;
+                if self.rule.strictness != JoinStrictness::Anti {
+                    chosen.push(left, right);
+                }
+            }
+        }
+        Ok(chosen)
+    }
+
+    fn unmatched_right(&mut self) -> Result<Pull> {
+        if !self.keeps_unmatched(JoinKind::Right) || self.next_right_row == self.table.block.rows {
+            return Ok(Pull::Done);
+        }
+        let rows = self.next_right_row..self.table.block.rows.min(self.next_right_row + self.runtime.block_rows);
+        self.next_right_row = rows.end;
+        self.runtime.spend(rows.len());
+        self.probe = Probe { block: empty_block(&self.types[0]), ..Probe::default() };
+        let mut pairs = Pairs::default();
+        rows.filter(|&row| !self.table.is_matched[row]).for_each(|row| pairs.push(NO_GROUP, row as u32));
+        self.assemble(&pairs, None).map(Pull::from)
+    }
+
+    fn paste(&mut self, left: Block) -> Pull {
+        let rows = self.next_right_row..self.table.block.rows.min(self.next_right_row + left.rows);
+        if rows.is_empty() {
+            self.table.block.rows = 0;
+            return Pull::Done;
+        }
+        self.next_right_row = rows.end;
+        let mut block = left.slice(0..rows.len());
+        block.columns.extend(self.table.block.slice(rows).columns);
+        Pull::Block(block)
+    }
+
+    /// The output for `pairs`. Columns that are not among `only` are left at their defaults.
+    fn assemble(&self, pairs: &Pairs, only: Option<&[usize]>) -> Result<Block> {
+        let mut columns = Vec::new();
+        let sides = [(&self.probe.block, &pairs.left), (&self.table.block, &pairs.right)];
+        for ((block, rows), types) in sides.into_iter().zip(&self.types) {
+            let is_unchanged = rows.len() == block.rows && rows.iter().copied().eq(0..block.rows as u32);
+            for (column, data_type) in block.columns.iter().zip(types) {
+                columns.push(match only {
+                    Some(only) if !only.contains(&columns.len()) => Column::defaults(data_type, rows.len()),
+                    _ if is_unchanged => column.clone(),
+                    _ => gather(column, Some(data_type), rows)?,
+                });
+            }
+        }
+        Ok(Block::new(columns, pairs.left.len()))
+    }
+}
+
+impl JoinRule {
+    /// A row with a NULL key matches nothing.
+    fn forget_nulls(&self, keys: &[Column], groups: &mut [u32]) {
+        let strict = keys.iter().enumerate().filter(|(index, _)| self.null_safe.get(*index) != Some(&true));
+        for nulls in strict.filter_map(|(_, key)| key.split_nulls().0) {
+            groups.iter_mut().zip(&*nulls).filter(|(_, null)| **null != 0).for_each(|(group, _)| *group = NO_GROUP);
+        }
+    }
+}
+
+impl Pairs {
+    #[inline]
+    fn push(&mut self, left: u32, right: u32) {
+        self.left.push(left);
+        self.right.push(right);
+    }
+
+    fn iter(&self) -> impl Iterator<Item = (u32, u32)> {
+        self.left.iter().copied().zip(self.right.iter().copied())
+    }
+}
+
+fn empty_block(types: &[DataType]) -> Block {
+    Block::new(types.iter().map(Column::empty).collect(), 0)
+}
