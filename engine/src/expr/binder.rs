@@ -9,7 +9,7 @@ use crate::error::{At, Error, Result};
 use crate::runtime::Environment;
 use crate::sql::ToSql;
 use crate::sql::ast::{self, Literal};
-use crate::types::{Block, DataType, Primitive, Schema, Value};
+use crate::types::{Block, Column, DataType, Primitive, Schema, TupleType, Value};
 use crate::{bail, error};
 
 /// What surrounds an expression: a list of columns, or a whole query.
@@ -202,14 +202,19 @@ impl Binder<'_> {
             SubqueryResult::Rows(schema, block) => (schema, block),
             SubqueryResult::PerRow(value) => return Ok(value),
         };
+        let is_single = schema.len() == 1;
         let (data_type, column) = match &schema[..] {
             [only] => (only.data_type.clone(), block.columns[0].clone()),
+            _ if block.rows == 0 => {
+                (DataType::tuple(schema.into_iter().map(|field| field.data_type).collect()), Column::tuple([], 0))
+            }
             _ => {
                 let (names, types) = schema.into_iter().map(|field| (field.name, field.data_type)).unzip();
-                (named_tuple(names, types), crate::types::Column::tuple(block.columns, block.rows))
+                (named_tuple(names, types), Column::tuple(block.columns, block.rows))
             }
         };
-        let nullable = if data_type.is_low_cardinality() { data_type.clone() } else { data_type.nullable() };
+        let nullable =
+            if data_type.is_low_cardinality() || !is_single { data_type.clone() } else { data_type.nullable() };
         match block.rows {
             1 => Expr::constant_from(nullable, &column),
             0 if data_type.nullable().is_nullable() => Ok(Expr::constant(data_type.nullable(), Value::Null)),
@@ -235,7 +240,7 @@ pub(super) fn named_tuple(mut names: Vec<String>, types: Vec<DataType>) -> DataT
     if names.iter().enumerate().any(|(index, name)| names[..index].contains(name)) {
         names.clear();
     }
-    DataType::Tuple(Rc::new(crate::types::TupleType { types, names }))
+    DataType::Tuple(Rc::new(TupleType { types, names }))
 }
 
 fn bind_literal(literal: &Literal) -> Expr {

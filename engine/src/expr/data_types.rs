@@ -81,7 +81,6 @@ fn resolve_family(family: &str, arguments: &[TypeArgument], environment: &Enviro
     let all_inner = |arguments: &[TypeArgument]| arguments.iter().map(inner).collect::<Result<Vec<_>>>();
     Ok(match (family, arguments) {
         ("Nullable", [argument]) => match inner(argument)? {
-            DataType::Tuple(_) => return Err(Error::unsupported("Nullable(Tuple)")),
             inner if inner.can_be_inside_nullable() && !inner.is_low_cardinality() => inner.nullable(),
             inner => bail!(IllegalTypeOfArgument, "{inner} cannot be inside Nullable"),
         },
@@ -205,7 +204,10 @@ fn zone(arguments: &[TypeArgument]) -> Result<Option<Rc<str>>> {
 }
 
 fn low_cardinality(inner: DataType) -> Result<DataType> {
-    let is_refused = matches!(inner.base(), DataType::Decimal { .. } | DataType::DateTime64 { .. } | DataType::Enum(_));
+    let is_refused = matches!(
+        inner.base(),
+        DataType::Decimal { .. } | DataType::DateTime64 { .. } | DataType::Enum(_) | DataType::Tuple(_)
+    );
     if is_refused || !inner.base().can_be_inside_nullable() || inner.is_low_cardinality() {
         bail!(IllegalTypeOfArgument, "LowCardinality holds strings, numbers, Date and DateTime, not {inner}");
     }

@@ -44,8 +44,18 @@ impl Membership {
     pub fn in_rows(self, needle: Expr, schema: &[Field], rows: Block, environment: &Environment) -> Result<Expr> {
         let wanted = key_types(needle.data_type());
         let (mut types, mut rows) = (Vec::from_iter(schema.iter().map(|field| field.data_type.clone())), rows);
-        if let ([DataType::Tuple(tuple)], true) = (&types[..], is_tuple(needle.data_type())) {
-            (types, rows) = (tuple.types.clone(), Block::new(rows.columns[0].elements().to_vec(), rows.rows));
+        if let [only] = &types[..]
+            && is_tuple(only.base())
+            && is_tuple(needle.data_type())
+        {
+            (types, rows) = (only.base().children().to_vec(), elements_of(&rows.columns[0]));
+        }
+        if types.len() > 1
+            && needle.data_type().is_nullable()
+            && needle.data_type().base().children().len() == types.len()
+        {
+            (types, rows) =
+                (vec![DataType::tuple(types)], Block::new(vec![Column::tuple(rows.columns, rows.rows)], rows.rows));
         }
         if types.len() != wanted.len() {
             let (left, right) = (wanted.len(), types.len());
@@ -69,15 +79,15 @@ impl Membership {
         for alike in members.chunk_by(|left, right| left.0 == right.0) {
             let data_type = alike[0].0;
             let column = Column::from_values(data_type, alike.iter().map(|member| member.1));
-            let (types, columns) = match is_tuple(needle.data_type()) {
-                false => (std::slice::from_ref(data_type), vec![column]),
+            let (types, rows) = match is_tuple(needle.data_type()) {
+                false => (std::slice::from_ref(data_type), Block::new(vec![column], alike.len())),
                 true if *data_type.base() == DataType::Nothing => continue,
-                true if is_tuple(data_type) && data_type.children().len() == wanted.len() => {
-                    (data_type.children(), column.elements().to_vec())
+                true if is_tuple(data_type.base()) && data_type.base().children().len() == wanted.len() => {
+                    (data_type.base().children(), elements_of(&column))
                 }
                 true => bail!(IncorrectElementOfSet, "IN expects tuples of {} elements, not {data_type}", wanted.len()),
             };
-            blocks.push(self.convert(&Block::new(columns, alike.len()), types, wanted, true, environment)?);
+            blocks.push(self.convert(&rows, types, wanted, true, environment)?);
         }
         self.finish(needle, &blocks)
     }
@@ -187,6 +197,13 @@ impl PartialEq for Set {
 
 fn is_tuple(data_type: &DataType) -> bool {
     matches!(data_type, DataType::Tuple(tuple) if !tuple.types.is_empty())
+}
+
+/// The elements of the tuples that are not NULL.
+fn elements_of(tuples: &Column) -> Block {
+    let (nulls, tuples) = tuples.split_nulls();
+    let all = Block::new(tuples.elements().to_vec(), tuples.len());
+    nulls.map_or(all.clone(), |nulls| all.keep(&rows_where(&Vec::from_iter(nulls.iter().map(|null| null ^ 1)))))
 }
 
 fn key_types(needle: &DataType) -> &[DataType] {

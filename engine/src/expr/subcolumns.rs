@@ -44,14 +44,15 @@ pub(crate) fn find_column<Name: AsRef<str>>(
 pub(crate) fn subcolumn(whole: Expr, path: &[String], environment: &Environment) -> Result<Option<Expr>> {
     let [name, rest @ ..] = path else { return Ok(Some(whole)) };
     let call = |function| Expr::call(function, vec![whole.clone()], environment);
-    let part = match (whole.data_type().plain(), &**name) {
+    let is_null_flag = name == "null" && whole.data_type().is_nullable();
+    let part = match (whole.data_type().base(), &**name) {
+        _ if is_null_flag => call("isNull")?,
         (DataType::Tuple(tuple), _) => {
             let by_number = || name.parse::<usize>().ok()?.checked_sub(1).filter(|_| tuple.names.is_empty());
             let position = tuple.names.iter().position(|element| element == name).or_else(by_number);
             let Some(position) = position.filter(|&position| position < tuple.types.len()) else { return Ok(None) };
             Expr::call("tupleElement", vec![whole.clone(), Expr::number(position as u64 + 1)], environment)?
         }
-        (DataType::Nullable(_), "null") => call("isNull")?,
         (DataType::Map(_), "keys") => call("mapKeys")?,
         (DataType::Map(_), "values") => call("mapValues")?,
         (DataType::Array(_) | DataType::Map(_), "size0") | (DataType::String, "size") => call("length")?,

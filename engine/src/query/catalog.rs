@@ -106,8 +106,7 @@ pub struct ScanRequest {
 pub struct Projection {
     /// As declared: without `FROM`.
     pub query: Rc<ast::Select>,
-    /// Without aggregates: a column per item of the query. With them: a column per `GROUP BY` key, then the states
-    /// of each aggregate item.
+    /// The rows of [`stored_query`](super::stored_query), under their names.
     pub table: Rc<dyn Table>,
 }
 

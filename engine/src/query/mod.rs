@@ -12,6 +12,7 @@ mod tables;
 
 use std::rc::Rc;
 
+pub use build::stored_query;
 pub use catalog::{
     Blocks, Catalog, ColumnKind, MemoryTable, Projection, Relation, ScanRequest, Table, TableColumn, View,
 };

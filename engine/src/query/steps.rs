@@ -46,6 +46,7 @@ pub struct Scan {
     pub first_column: usize,
     pub prewhere: Option<Expr>,
     pub is_final: bool,
+    pub is_projection: bool,
     pub environment: Environment,
 }
 
@@ -201,6 +202,17 @@ impl Step {
 
     pub fn limit(self, slice: Slice) -> Self {
         Self::Limit(Box::new(self), slice, Vec::new())
+    }
+}
+
+impl Scan {
+    /// What the table may prune by, given the conditions on its rows.
+    pub fn hints(&self, conditions: &[Expr]) -> Vec<Expr> {
+        let all = self.prewhere.iter().flat_map(Expr::conjuncts).chain(conditions.iter().cloned());
+        let own = self.first_column..self.first_column + self.table.columns().len();
+        let is_usable =
+            |hint: &Expr| !hint.summary().is_volatile && hint.inputs().iter().all(|column| own.contains(column));
+        all.filter(is_usable).map(|hint| hint.renumber(&|column| column - own.start)).collect()
     }
 }
 

@@ -37,7 +37,11 @@ impl SelectScope<'_> {
         let aliases = self.alias_columns(&*table, first_column).map_err(Error::without_span)?;
         let environment = self.context.environment.clone();
         let is_final = is_final || environment.settings.r#final && table.supports_final();
-        Ok((Step::Scan(Scan { table, first_column, prewhere: None, is_final, environment }).define(aliases), source))
+        Ok((
+            Step::Scan(Scan { table, first_column, prewhere: None, is_final, is_projection: false, environment })
+                .define(aliases),
+            source,
+        ))
     }
 
     fn table_source(&mut self, table: &ast::TableExpr) -> Result<(Step, Source)> {

@@ -186,7 +186,11 @@ impl SelectScope<'_> {
         self.restate(late, &keys, &groupings, results)?;
         let having = late.having.take_if(|_| select.with_totals).map(|having| having.expr);
         let is_empty_wanted = self.context.environment.settings.empty_result_for_aggregation_by_empty_set;
-        let has_row_when_empty = !has_subtotals && !is_empty_wanted;
+        // ClickHouse runs a correlated subquery as a join, in which no rows make no group: its `count()` is NULL, not 0.
+        let is_correlated = self.planner.attempt.correlated[self.correlated_before..]
+            .iter()
+            .any(|column| column.as_input() < Some(self.first_column));
+        let has_row_when_empty = !has_subtotals && !is_empty_wanted && !is_correlated;
         let aggregation =
             Aggregation { keys, sets, set_column, calls, has_row_when_empty, with_totals: select.with_totals, having };
         Ok(self.having(Step::Aggregate(Box::new(step), aggregation), late))

@@ -21,6 +21,8 @@ pub struct SelectScope<'a> {
     pub sources: Rc<Sources>,
     /// Columns with lower numbers belong to enclosing queries.
     pub first_column: usize,
+    /// How many outer columns earlier subqueries had taken.
+    pub correlated_before: usize,
     /// The columns that asterisks stood for. The syntax tree refers to them by an empty name and a position.
     pub expanded: Vec<Named>,
     pub subquery_names: Vec<(Span, u32)>,
@@ -67,6 +69,7 @@ impl<'a> SelectScope<'a> {
         }
         Ok(Self {
             first_column: planner.attempt.columns,
+            correlated_before: planner.attempt.correlated.len(),
             planner,
             select,
             context,
@@ -185,8 +188,7 @@ impl<'a> SelectScope<'a> {
 
     /// Whether `expr` uses a column that passes `test`, directly or through an expansion.
     fn depends_on(&self, expr: &Expr, test: &dyn Fn(&Expr) -> bool) -> bool {
-        let is_through = |column: &Expr| match self.expansions.iter().find(|expansion| expansion.column() == column)
-        {
+        let is_through = |column: &Expr| match self.expansions.iter().find(|expansion| expansion.column() == column) {
             Some(Expansion::ArrayJoin(array)) => self.depends_on(&array.source, test),
             _ => false,
         };

@@ -5,8 +5,11 @@
 //! Conditions sink as far as they can, to end as a filter on a table and a hint to its index.
 
 mod join;
+mod projections;
 
 use foldhash::{HashMap, HashSet};
+
+pub use projections::stored_query;
 
 use super::ScanRequest;
 use super::operators::{self, Meter, Runtime, Stream};
@@ -70,6 +73,11 @@ impl Builder {
             return Ok(operators::union(Vec::new()));
         }
         demand.conditions.retain(|condition| is_false(condition).is_none());
+        if let Step::Scan(scan) = step
+            && let Some(stream) = self.reordered_rows(scan, wanted, &demand)?
+        {
+            return Ok(stream);
+        }
         // A function that counts rows or draws numbers must see the rows that it was written for.
         let is_stuck = demand.conditions.iter().any(is_volatile);
         let conditions = std::mem::take(&mut demand.conditions);
@@ -144,14 +152,12 @@ impl Builder {
         if used.any(|column| !own.contains(&column)) {
             return Err(error!(IllegalPrewhere, "PREWHERE can only use the columns of the first table"));
         }
-        let localize = |expr: &Expr| expr.renumber(&|column| column - own.start);
-        let hints = scan.prewhere.iter().flat_map(Expr::conjuncts).chain(demand.conditions);
-        let filter: Vec<Expr> = hints.filter(|hint| !is_volatile(hint)).map(|hint| localize(&hint)).collect();
+        let filter = scan.hints(&demand.conditions);
         let is_whole = scan.table.keeps_blocks_whole() || demand.only_counts && columns.is_empty() && filter.is_empty();
         let blocks = scan.table.clone().scan(ScanRequest {
             columns: columns.iter().filter_map(Expr::as_input).map(|column| column - own.start).collect(),
             filter,
-            prewhere: scan.prewhere.as_ref().map(localize),
+            prewhere: scan.prewhere.as_ref().map(|condition| condition.renumber(&|column| column - own.start)),
             is_final: scan.is_final,
             only_counts: demand.only_counts,
             environment: scan.environment.clone(),
@@ -199,15 +205,18 @@ impl Builder {
         let calls: Vec<_> = all.calls.iter().filter(|call| used.contains(&call.column)).cloned().collect();
         let only_counts = all.keys.is_empty()
             && matches!(&calls[..], [call] if call.arguments.is_empty() && call.function.signature().name == "count");
-        let conditions = conditions.iter().map(|condition| substitute(condition, &all.keys)).collect();
+        let conditions: Vec<_> = conditions.iter().map(|condition| substitute(condition, &all.keys)).collect();
+        let stored = self.stored_states(input, &all.keys, &calls, &conditions)?;
+        let merges_states = stored.is_some();
         let keys = all.keys.iter().map(|key| key.source.clone());
         let sources: Vec<_> = keys.chain(calls.iter().flat_map(|call| call.arguments.clone())).collect();
-        let input = self.build(input, &sources, Demand { conditions, limit: None, only_counts })?;
+        let input =
+            stored.map_or_else(|| self.build(input, &sources, Demand { conditions, limit: None, only_counts }), Ok)?;
         let mut layout = columns_of(&all.keys);
         layout.extend(calls.iter().map(|call| call.column.clone()).chain([all.set_column.clone()]));
         let having = all.having.as_ref().map(|having| locate(std::slice::from_ref(having), &layout)).transpose()?;
         let having = having.and_then(|mut having| having.pop());
-        Ok((operators::aggregate(input, all, calls, having, self.runtime.clone()), layout))
+        Ok((operators::aggregate(input, all, calls, merges_states, having, self.runtime.clone()), layout))
     }
 
     fn window(&self, input: &Step, window: &Window, wanted: &[Expr]) -> Result<Output> {

@@ -6,12 +6,13 @@ use crate::expr::Expr;
 use crate::query::steps::{AggregateCall, Aggregation};
 use crate::types::{Block, Column, DataType, GroupIndex, Grouping, States, Value, rows_where};
 
-/// The input holds the keys, then the arguments of each call. The output holds the keys, the results and the number
+/// The input holds the keys, then the arguments of each call, or with `merges_states` its states. The output holds the keys, the results and the number
 /// of the grouping set. `having` is over the output.
 pub fn aggregate(
     input: Stream,
     aggregation: &Aggregation,
     calls: Vec<AggregateCall>,
+    merges_states: bool,
     having: Option<Expr>,
     runtime: Runtime,
 ) -> Stream {
@@ -31,6 +32,7 @@ pub fn aggregate(
         sets: sets.into_iter(),
         next_set: 0,
         calls,
+        merges_states,
         having,
         with_totals: aggregation.with_totals,
         totals: None,
@@ -46,6 +48,7 @@ struct Aggregate {
     sets: std::vec::IntoIter<GroupingSet>,
     next_set: usize,
     calls: Vec<AggregateCall>,
+    merges_states: bool,
     having: Option<Expr>,
     with_totals: bool,
     totals: Option<Block>,
@@ -66,7 +69,7 @@ impl Operator for Aggregate {
         if let Some(input) = &mut self.input {
             if let Some(block) = next_block!(input) {
                 for set in self.sets.as_mut_slice() {
-                    set.add(&block, self.key_types.len(), &self.calls)?;
+                    set.add(&block, self.key_types.len(), &self.calls, self.merges_states)?;
                 }
                 self.runtime.spend(block.rows.saturating_mul(self.sets.len() - 1));
                 return Ok(Pull::Busy);
@@ -122,7 +125,7 @@ impl Aggregate {
 }
 
 impl GroupingSet {
-    fn add(&mut self, block: &Block, all_keys: usize, calls: &[AggregateCall]) -> Result<()> {
+    fn add(&mut self, block: &Block, all_keys: usize, calls: &[AggregateCall], merges_states: bool) -> Result<()> {
         let keys: Vec<Column> = self.keys.iter().map(|key| block.columns[key.0].clone()).collect();
         let groups = (!keys.is_empty()).then(|| self.index.insert(&keys, block.rows));
         self.groups = self.index.len().max(1);
@@ -133,9 +136,9 @@ impl GroupingSet {
         let grouping = groups.as_ref().map_or(whole, |groups| Grouping::Each(&groups.ids));
         let mut arguments = &block.columns[all_keys..];
         for (states, call) in self.states.iter_mut().zip(calls) {
-            let (own, rest) = arguments.split_at(call.arguments.len());
+            let (own, rest) = arguments.split_at(if merges_states { 1 } else { call.arguments.len() });
             states.resize(self.groups);
-            states.add(grouping, own)?;
+            if merges_states { states.merge(grouping, &*own[0].states()) } else { states.add(grouping, own) }?;
             arguments = rest;
         }
         Ok(())

@@ -1,14 +1,13 @@
 //! A subquery that uses columns of the query around it. It is run once for each distinct value of those columns.
 
 use super::{Operator, Pull, Runtime, Stream, split_own};
-use crate::bail;
 use crate::error::Result;
 use crate::types::{Block, Column, DataType, GroupIndex, Groups, Value};
 
 /// Starts the subquery for the values of one row.
 pub type Starter = Box<dyn Fn(Vec<Value>) -> Result<Stream>>;
 
-/// The last `outer` columns of the input give way to the subquery's result: its only value, or the type's default.
+/// The last `outer` columns of the input give way to the subquery's result: its first value, or the type's default.
 pub fn correlated(input: Stream, outer: usize, result_type: DataType, start: Starter, runtime: Runtime) -> Stream {
     let (index, results) = Default::default();
     Box::new(Correlated { input, outer, result_type, start, runtime, index, results, waiting: None, running: None })
@@ -24,21 +23,15 @@ struct Correlated {
     /// One for each key in `index` that has been run.
     results: Vec<Value>,
     waiting: Option<(Block, Vec<Column>, Groups)>,
-    running: Option<(Stream, Option<Value>)>,
+    running: Option<Stream>,
 }
 
 impl Operator for Correlated {
     fn pull(&mut self) -> Result<Pull> {
-        if let Some((subquery, result)) = &mut self.running {
-            match next_block!(subquery) {
-                Some(block) if block.rows == 1 && result.is_none() => *result = Some(block.columns[0].value(0)),
-                Some(_) => bail!(IncorrectResultOfScalarSubquery, "A subquery used as a value gave more than one row"),
-                None => {
-                    self.results.push(result.take().unwrap_or_else(|| self.result_type.default_value()));
-                    self.running = None;
-                }
-            }
-            return Ok(Pull::Busy);
+        if let Some(subquery) = &mut self.running {
+            let first = next_block!(subquery).map(|block| block.columns[0].value(0));
+            self.results.push(first.unwrap_or_else(|| self.result_type.default_value()));
+            self.running = None;
         }
         let Some((block, keys, groups)) = &mut self.waiting else {
             let Some(mut block) = next_block!(self.input) else { return Ok(Pull::Done) };
@@ -49,7 +42,7 @@ impl Operator for Correlated {
         };
         if let Some(&row) = groups.first_rows.get(groups.first_rows.len() - (self.index.len() - self.results.len())) {
             self.runtime.spend(1000);
-            self.running = Some(((self.start)(keys.iter().map(|key| key.value(row as usize)).collect())?, None));
+            self.running = Some((self.start)(keys.iter().map(|key| key.value(row as usize)).collect())?);
             return Ok(Pull::Busy);
         }
         let results = groups.ids.iter().map(|&group| &self.results[group as usize]);
