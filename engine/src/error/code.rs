@@ -125,6 +125,7 @@ codes! {
     FunctionCannotHaveParameters = 309, "FUNCTION_CANNOT_HAVE_PARAMETERS";
     ValueIsOutOfRangeOfDataType = 321, "VALUE_IS_OUT_OF_RANGE_OF_DATA_TYPE";
     UnknownDatabaseEngine = 336, "UNKNOWN_DATABASE_ENGINE";
+    Unfinished = 341, "UNFINISHED";
     SupportIsDisabled = 344, "SUPPORT_IS_DISABLED";
     CannotInsertNullInOrdinaryColumn = 349, "CANNOT_INSERT_NULL_IN_ORDINARY_COLUMN";
     AmbiguousColumnName = 352, "AMBIGUOUS_COLUMN_NAME";
@@ -178,6 +179,7 @@ codes! {
     CannotParseIpv4 = 675, "CANNOT_PARSE_IPV4";
     CannotParseIpv6 = 676, "CANNOT_PARSE_IPV6";
     UnknownElementOfEnum = 691, "UNKNOWN_ELEMENT_OF_ENUM";
+    TableNotEmpty = 705, "TABLE_NOT_EMPTY";
     CannotDetectFormat = 715, "CANNOT_DETECT_FORMAT";
     RefreshFailed = 730, "REFRESH_FAILED";
 }

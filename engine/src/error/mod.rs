@@ -73,6 +73,12 @@ impl Error {
         self
     }
 
+    /// For the statements in which ClickHouse gives a common failure a code of its own.
+    pub fn with_code(mut self, code: Code) -> Self {
+        self.0.code = code;
+        self
+    }
+
     /// Says what was being done, as in "while pushing to view mv".
     pub fn during(mut self, activity: impl std::fmt::Display) -> Self {
         self.0.message = format!("{}: while {activity}", self.0.message);

@@ -1,1 +1,25 @@
-//! Parts, their index, the merge rules and the merge selector.
+//! MergeTree storage: immutable parts, their index, the merge rules and the merge selector.
+
+mod columns;
+mod combine;
+mod index;
+mod layout;
+mod part;
+mod part_name;
+mod partition;
+mod rules;
+mod selector;
+mod settings;
+mod size;
+
+pub use columns::{ColumnSpec, Columns};
+pub use combine::{Combined, Purpose, combine, concat_needed};
+pub use index::{Granules, IndexStep, PartSelection, Pruner, StepKind};
+pub use layout::{Key, Layout};
+pub use part::{Origin, Part};
+pub use part_name::PartName;
+pub use partition::Partition;
+pub use rules::{Fate, Role, Rule};
+pub use selector::{Choice, Eagerness, select_merge};
+pub use settings::TableSettings;
+pub use size::{Size, column_size};

@@ -24,6 +24,12 @@ impl Field {
     pub fn new(name: impl Into<String>, data_type: DataType) -> Self {
         Self { name: name.into(), data_type }
     }
+
+    /// The `n` of an array column named `n.a`, which is how a Nested column is stored.
+    pub fn nested_parent(&self) -> Option<&str> {
+        let (parent, _) = self.name.split_once('.')?;
+        matches!(self.data_type.plain(), DataType::Array(_)).then_some(parent)
+    }
 }
 
 impl Block {

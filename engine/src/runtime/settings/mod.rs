@@ -3,12 +3,13 @@
 mod ignored;
 
 use crate::bail;
-use crate::error::{Error, Result};
+use crate::error::Result;
 
 crate::settings! {
     /// The settings that the engine honours, with ClickHouse's defaults.
     pub struct Settings {
         aggregate_functions_null_for_empty: bool = false,
+        allow_drop_detached: bool = false,
         allow_materialized_view_with_bad_select: bool = false,
         allow_suspicious_low_cardinality_types: bool = false,
         asterisk_include_alias_columns: bool = false,
@@ -54,15 +55,15 @@ crate::settings! {
 }
 
 impl Settings {
-    /// `value` is the text of the literal, without quotes.
+    /// `value` is the text of the literal, without quotes, or `DEFAULT`.
     pub fn set(&mut self, name: &str, value: &str) -> Result<()> {
-        if self.set_honoured(name, value)? || ignored::cannot_change_a_result(name, value) {
-            return Ok(());
+        if !self.set_honoured(name, value)? {
+            return ignored::check(name, value);
         }
-        if ignored::exists(name) {
-            return Err(Error::unsupported(format_args!("the setting {name} = {value}")));
+        if self.max_block_size == 0 || self.max_insert_block_size == 0 {
+            bail!(BadArguments, "The setting {name} must be at least 1");
         }
-        bail!(UnknownSetting, "There is no setting named {name}")
+        Ok(())
     }
 }
 
@@ -83,12 +84,15 @@ macro_rules! settings {
         }
 
         impl $settings {
-            pub const NAMES: &[&str] = &[$(stringify!($name)),+];
+            pub fn names() -> impl Iterator<Item = &'static str> {
+                [$(stringify!($name)),+].into_iter().map(|name| name.trim_start_matches("r#"))
+            }
 
             /// False if the setting is not one of these.
             fn set_honoured(&mut self, name: &str, value: &str) -> $crate::error::Result<bool> {
                 $(if name == stringify!($name).trim_start_matches("r#") {
-                    self.$name = $crate::runtime::SettingValue::parse(name, value)?;
+                    let is_reset = value == "DEFAULT";
+                    self.$name = if is_reset { $default.into() } else { $crate::runtime::SettingValue::parse(name, value)? };
                     return Ok(true);
                 })+
                 Ok(false)
@@ -106,6 +110,7 @@ impl SettingValue for bool {
         match text.to_ascii_lowercase().as_str() {
             "1" | "true" => Ok(true),
             "0" | "false" => Ok(false),
+            _ if text.parse::<f64>().is_ok() => bail!(CannotConvertType, "The setting {name} takes 0 or 1, not {text}"),
             _ => bail!(CannotParseBool, "The setting {name} takes 0 or 1, not {text}"),
         }
     }

@@ -45,6 +45,13 @@ impl Column {
         Self::concat(&[Self::defaults(data_type, 1), self.take(&found)]).take(&Vec::from_iter(places))
     }
 
+    /// This column with `values`, one for each of `rows`, in their place.
+    pub fn replace_rows(&self, rows: &[u32], values: &Column) -> Column {
+        let mut places: Vec<u32> = (0..self.len() as u32).collect();
+        rows.iter().zip(self.len() as u32..).for_each(|(&row, place)| places[row as usize] = place);
+        Self::concat(&[self.clone(), values.clone()]).take(&places)
+    }
+
     pub fn slice(&self, rows: Range<usize>) -> Column {
         if rows.len() == self.len() {
             return self.clone();

@@ -1,0 +1,66 @@
+//! What a statement did, for the page to show.
+
+use std::rc::Rc;
+
+use super::{PartChange, TableId};
+use crate::error::Error;
+use crate::storage::{IndexStep, Part, PartSelection};
+use crate::types::{Block, Schema};
+
+/// Events refer to earlier ones by their position in the statement's list.
+#[derive(Debug, Clone)]
+pub enum Event {
+    /// Parts were written, replaced or removed. `table` is the one that holds them, which may be an inner table.
+    Parts { table: TableId, change: PartChange, retired: Vec<Rc<Part>>, made: Option<Rc<Part>> },
+    /// A block was not written to a partition, because the table had been sent the same block before.
+    Duplicate { table: TableId, partition_id: Rc<str> },
+    Read(Read),
+    /// Only when traced: a block of the stored columns reached a table, before any sorting. Its parts follow.
+    Arrival {
+        table: TableId,
+        block: Block,
+        /// The view runs whose outputs, end to end, are the block. None if it came from the statement itself.
+        from: Vec<usize>,
+    },
+    /// Only when traced: a view ran on the block of an earlier arrival.
+    ViewRun { view: TableId, arrival: usize, schema: Schema, output: Block },
+    /// A view, or the write of its output, failed.
+    ViewFailure { view: TableId, error: Error },
+}
+
+/// One scan of a MergeTree table.
+#[derive(Debug, Clone)]
+pub struct Read {
+    pub table: TableId,
+    /// The projection whose parts were read instead of the table's.
+    pub projection: Option<String>,
+    pub is_final: bool,
+    pub steps: Vec<IndexStep>,
+    /// Every active part, and what the indexes left of it.
+    pub parts: Vec<(Rc<Part>, PartSelection)>,
+    /// The query only counts, so granules that match whole were counted without being read.
+    pub skips_matching_granules: bool,
+}
+
+impl Read {
+    /// The granules of one part that were read.
+    pub fn granules_of<'a>(&self, selection: &'a PartSelection) -> impl Iterator<Item = usize> + use<'a> {
+        let skipped: &[usize] = if self.skips_matching_granules { &selection.matching_granules } else { &[] };
+        selection.granules.iter().cloned().flatten().filter(|granule| skipped.binary_search(granule).is_err())
+    }
+
+    pub fn parts_read(&self) -> usize {
+        self.parts.iter().filter(|(_, selection)| self.granules_of(selection).next().is_some()).count()
+    }
+
+    pub fn granules_read(&self) -> usize {
+        self.parts.iter().map(|(_, selection)| self.granules_of(selection).count()).sum()
+    }
+
+    pub fn rows_read(&self) -> u64 {
+        let rows = |(part, selection): &(Rc<Part>, PartSelection)| -> u64 {
+            self.granules_of(selection).map(|granule| part.granules.rows(granule..granule + 1).len() as u64).sum()
+        };
+        self.parts.iter().map(rows).sum()
+    }
+}

@@ -1,0 +1,105 @@
+//! Turns the rows that were sent into a table's stored columns: casts them, and works out the defaults.
+
+use crate::bail;
+use crate::database::Table;
+use crate::database::execution::Execution;
+use crate::error::{Result, Span};
+use crate::runtime::Environment;
+use crate::sql::ast::DefaultKind;
+use crate::storage::Columns;
+use crate::types::{Block, Column, DataType, Field, NO_GROUP, rows_where};
+use crate::{formats, functions};
+
+/// Where the columns of a query go.
+pub struct Incoming<'a> {
+    schema: &'a [Field],
+    columns: &'a Columns,
+    /// For each column of the query, the column of the table that takes it.
+    targets: Vec<Option<usize>>,
+    /// Whether NULL for a column that cannot hold it means the default, rather than an error.
+    null_means_default: bool,
+}
+
+/// One column as sent, and the rows in which it is to take its default instead.
+struct Given {
+    column: usize,
+    values: Column,
+    defaulted: Vec<u32>,
+}
+
+impl<'a> Incoming<'a> {
+    pub fn by_position(schema: &'a [Field], positions: &[usize], columns: &'a Columns, null_means_default: bool) -> Self {
+        Self { schema, columns, targets: positions.iter().copied().map(Some).collect(), null_means_default }
+    }
+
+    /// As a materialized view writes. A column that the table lacks is dropped.
+    pub fn by_name(schema: &'a [Field], columns: &'a Columns) -> Self {
+        let takes_values = |&column: &usize| columns.specs()[column].kind != Some(DefaultKind::Alias);
+        let targets = schema.iter().map(|field| columns.position(&field.name).filter(takes_values)).collect();
+        Self { schema, columns, targets, null_means_default: false }
+    }
+
+    pub fn to_stored(&self, block: &Block, environment: &Environment) -> Result<Block> {
+        let mut given = Vec::new();
+        for ((field, values), target) in self.schema.iter().zip(&block.columns).zip(&self.targets) {
+            let Some(column) = *target else { continue };
+            let Field { name, data_type } = &self.columns.fields()[column];
+            let (values, defaulted) = self.convert(values, &field.data_type, data_type, environment)
+                .map_err(|error| error.during(format_args!("converting {} for the column {name} {data_type}", field.name)))?;
+            given.push(Given { column, values, defaulted });
+        }
+        complete(given, self.columns, block.rows, environment)
+    }
+
+    fn convert(&self, values: &Column, from: &DataType, to: &DataType, environment: &Environment) -> Result<(Column, Vec<u32>)> {
+        let holds_null = to.is_nullable() || matches!(to.plain(), DataType::Variant(_));
+        let (Some(nulls), values) = (if self.null_means_default && !holds_null { values.split_nulls() } else { (None, values.clone()) }) else {
+            return Ok((functions::cast(values, from, to, environment)?, Vec::new()));
+        };
+        // What lies beneath a NULL may not survive the cast, so only the other rows go through it.
+        let present = rows_where(&Vec::from_iter(nulls.iter().map(|null| null ^ 1)));
+        let cast = if present.is_empty() { Column::empty(to) } else { functions::cast(&values.take(&present), from.base(), to, environment)? };
+        let mut places = vec![NO_GROUP; nulls.len()];
+        present.iter().zip(0..).for_each(|(&row, place)| places[row as usize] = place);
+        Ok((cast.take_or_default(to, &places), rows_where(&nulls)))
+    }
+}
+
+impl Execution {
+    /// Reads the rows that follow VALUES or FORMAT in the statement's `text`, for the given columns of `table`.
+    pub(super) fn read_inline_rows(&self, format: &str, text: &str, span: Span, table: &Table, positions: &[usize]) -> Result<Block> {
+        let columns = &table.definition.columns;
+        let schema: Vec<Field> = positions.iter().map(|&column| columns.fields()[column].clone()).collect();
+        FORMATS_READ
+    }
+}
+
+fn complete(mut given: Vec<Given>, columns: &Columns, rows: usize, environment: &Environment) -> Result<Block> {
+    let mut completion = columns.complete(Vec::new(), rows, environment);
+    given.iter().for_each(|given| completion.replace(given.column, given.values.clone()));
+    given.retain(|given| !given.defaulted.is_empty());
+    while !given.is_empty() {
+        // A default may use another column that is itself waiting for its default in some rows.
+        let waits = |column| -> Result<bool> {
+            let inputs = columns.bind_default(column, environment)?.map(|default| default.inputs()).unwrap_or_default();
+            Ok(given.iter().any(|other| inputs.contains(&other.column)))
+        };
+        let ready = given.iter().position(|given| waits(given.column).is_ok_and(|waits| !waits));
+        let Given { column, values, defaulted } = given.remove(ready.unwrap_or(0));
+        let defaults = completion.default(column)?.take(&defaulted);
+        completion.replace(column, values.replace_rows(&defaulted, &defaults));
+    }
+    let block = completion.into_stored()?;
+    check_nested_lengths(columns.stored(), &block)?;
+    Ok(block)
+}
+
+fn check_nested_lengths(fields: &[Field], block: &Block) -> Result<()> {
+    for (index, field) in fields.iter().enumerate().filter(|(_, field)| field.nested_parent().is_some()) {
+        let first = fields.iter().position(|other| other.nested_parent() == field.nested_parent()).unwrap_or(index);
+        if *block.columns[first].arrays().offsets != *block.columns[index].arrays().offsets {
+            bail!(SizesOfArraysDontMatch, "{} and {} belong to one Nested column, so their arrays must be of one length in each row", fields[first].name, field.name);
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,138 @@
+//! Dropping, detaching, attaching and moving partitions and parts. None of it fires a view.
+
+use std::rc::Rc;
+
+use super::execution::Execution;
+use super::{PartChange, Table, TableId};
+use crate::error::{At, Result};
+use crate::runtime::Environment;
+use crate::sql::ast::{self, AlterCommand};
+use crate::storage::{Layout, Part, PartName, Partition};
+use crate::types::{DataType, Value};
+use crate::{bail, error, expr, functions};
+
+impl Execution {
+    pub fn alter_partition(&mut self, id: &TableId, command: &AlterCommand) -> Result<()> {
+        let table = self.database.storage_of(id)?.clone();
+        let layout = table.layout_for("commands on partitions")?;
+        let active = |partition| parts_in(&table.parts.active, partition, &layout, &self.environment);
+        match command {
+            AlterCommand::DropPartition(partition) => self.remove_parts(&table.id, active(partition)?),
+            AlterCommand::DetachPartition(partition) => {
+                let parts = active(partition)?;
+                self.database.table_mut(&table.id)?.parts.detached.extend(parts.iter().filter(|part| part.rows > 0).cloned());
+                self.remove_parts(&table.id, parts)
+            }
+            AlterCommand::DropDetachedPartition(_) if !self.environment.settings.allow_drop_detached => {
+                bail!(SupportIsDisabled, "Dropping detached parts needs SETTINGS allow_drop_detached = 1")
+            }
+            AlterCommand::DropDetachedPartition(partition) => self.take_detached(&table, partition).map(drop),
+            AlterCommand::AttachPartition { partition, from: None } => {
+                self.take_detached(&table, partition)?.iter().try_for_each(|part| self.attach_part(&table, part, 0))
+            }
+            AlterCommand::AttachPartition { partition, from: Some(from) } => self.copy_partitions(&table.id, from, partition, false),
+            AlterCommand::ReplacePartition { partition, from } => self.copy_partitions(&table.id, from, partition, true),
+            AlterCommand::MovePartition { partition, to } => {
+                let (parts, target) = (active(partition)?, self.database.find(to)?.id.clone());
+                if target != table.id {
+                    self.copy_partitions(&target, &table.id.to_ast(), partition, false)?;
+                    self.remove_parts(&table.id, parts)?;
+                }
+                Ok(())
+            }
+            _ => unreachable!("only commands on partitions come here"),
+        }
+    }
+
+    pub fn copy_partitions(&mut self, id: &TableId, from: &ast::TableName, partition: &ast::Partition, replace: bool) -> Result<()> {
+        let source = self.database.storage_of(&self.database.resolve(from)).at(from.span)?.clone();
+        let target = self.database.storage_of(id)?.clone();
+        let (source_layout, layout) = (source.layout_for("copying partitions")?, target.layout_for("copying partitions")?);
+        check_same_layout(&source_layout, &layout).at(from.span)?;
+        if replace {
+            // ClickHouse spends a block number on marking the old parts as dropped.
+            self.database.table_mut(&target.id)?.parts.next_block_number();
+            self.remove_parts(&target.id, parts_in(&target.parts.active, partition, &layout, &self.environment)?)?;
+        }
+        let parts = parts_in(&source.parts.active, partition, &layout, &self.environment)?;
+        parts.iter().try_for_each(|part| self.attach_part(&target, part, part.name.level))
+    }
+
+    /// Also forgets their inserts, so that the same rows can be sent again.
+    pub fn remove_parts(&mut self, id: &TableId, parts: Vec<Rc<Part>>) -> Result<()> {
+        if parts.is_empty() {
+            return Ok(());
+        }
+        let recent = &mut self.database.table_mut(id)?.parts.recent_blocks;
+        recent.retain(|(_, partition_id)| !parts.iter().any(|part| part.name.partition_id == *partition_id));
+        self.change_parts(id, PartChange::Removal, parts, None)
+    }
+
+    fn take_detached(&mut self, table: &Table, partition: &ast::Partition) -> Result<Vec<Rc<Part>>> {
+        let parts = parts_in(&table.parts.detached, partition, &*table.layout_for("detached parts")?, &self.environment);
+        let parts = parts.map_err(|error| if error.subject().is_some() { error.with_code(error::Code::BadDataPartName) } else { error })?;
+        self.database.table_mut(&table.id)?.parts.detached.retain(|part| !parts.iter().any(|taken| Rc::ptr_eq(taken, part)));
+        Ok(parts)
+    }
+
+    fn attach_part(&mut self, table: &Table, part: &Rc<Part>, level: u32) -> Result<()> {
+        let layout = table.layout_for("attaching parts")?;
+        let column = |field: &crate::types::Field| part.columns[part.layout.columns.position(&field.name)?].clone();
+        let mut attached = part.with_columns(layout.clone(), layout.columns.stored().iter().map(column).collect());
+        let number = self.database.table_mut(&table.id)?.parts.next_block_number();
+        attached.name = PartName::fresh(part.name.partition_id.clone(), number, level);
+        attached.origin = self.origin_from(std::slice::from_ref(part));
+        attached.projections.retain(|(name, _)| table.definition.projections.iter().any(|projection| projection.name == *name));
+        self.change_parts(&table.id, PartChange::Attach, Vec::new(), Some(attached))
+    }
+}
+
+/// Those of `parts` that a PARTITION or PART clause names.
+pub fn parts_in(parts: &[Rc<Part>], partition: &ast::Partition, layout: &Layout, environment: &Environment) -> Result<Vec<Rc<Part>>> {
+    let id = match partition {
+        ast::Partition::All => return Ok(parts.to_vec()),
+        ast::Partition::Part(text) => {
+            let name = PartName::parse(text)?;
+            let part = parts.iter().find(|part| part.name == name).cloned();
+            return part.map(|part| vec![part]).ok_or_else(|| error!(NoSuchDataPart, "There is no such part as {text}").about(text));
+        }
+        ast::Partition::Id(id) => id.as_str().into(),
+        ast::Partition::Value(value) => partition_of(value, layout, environment).at(value.span)?.id,
+    };
+    Ok(parts.iter().filter(|part| part.name.partition_id == id).cloned().collect())
+}
+
+fn partition_of(written: &ast::Expr, layout: &Layout, environment: &Environment) -> Result<Partition> {
+    let (elements, key) = (written.tuple_elements(), &layout.partition_key);
+    if elements.len() != key.expressions.len() {
+        let wanted = if key.is_empty() { "tuple()".to_owned() } else { format!("a value for each of ({key})") };
+        bail!(InvalidPartitionValue, "This table's partitions are named by {wanted}, or by ID '…'");
+    }
+    let value = |(element, key): (&ast::Expr, &expr::Expr)| -> Result<Value> {
+        let (from, value) = expr::evaluate_constant(element, environment)?;
+        let to: &DataType = key.data_type();
+        let converted = functions::cast_value(&value, &from, to, environment)?;
+        if from.is_integer() && !to.is_decimal() && converted != value {
+            bail!(ArgumentOutOfBound, "This partition key is of type {to}, which cannot hold that number");
+        }
+        Ok(converted)
+    };
+    Ok(Partition::new(key, elements.iter().zip(&key.expressions).map(value).collect::<Result<_>>()?))
+}
+
+fn check_same_layout(source: &Layout, target: &Layout) -> Result<()> {
+    let (from, to) = (source.columns.stored(), target.columns.stored());
+    if from.len() != to.len() || !from.iter().all(|field| to.contains(field)) {
+        bail!(IncompatibleColumns, "Parts can only be copied between tables with the same columns and types");
+    }
+    for (what, from, to) in [
+        ("sorting", &source.sorting_key, &target.sorting_key),
+        ("partition", &source.partition_key, &target.partition_key),
+        ("primary", &source.primary_key, &target.primary_key),
+    ] {
+        if from.names != to.names {
+            bail!(BadArguments, "Parts cannot be copied between tables with different {what} keys: ({from}) and ({to})");
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,227 @@
+//! ALTER's commands on columns, and fitting the existing rows to the result.
+
+use std::rc::Rc;
+
+use crate::database::definition::flatten_nested;
+use crate::database::{Database, Table};
+use crate::error::{Code, Result};
+use crate::runtime::Environment;
+use crate::sql::ast::{self, AlterCommand, Element, ExprKind, Position, Visitor};
+use crate::types::{Block, Column, DataType, Field};
+use crate::{bail, error, expr, functions};
+
+pub struct ColumnEdits<'a> {
+    table: &'a Table,
+    database: &'a Database,
+    environment: &'a Environment,
+    /// For each stored column of the old table, its name now, unless it was dropped.
+    names: Vec<Option<String>>,
+}
+
+impl<'a> ColumnEdits<'a> {
+    pub fn new(table: &'a Table, database: &'a Database, environment: &'a Environment) -> Self {
+        let names = table.definition.columns.stored().iter().map(|field| Some(field.name.clone())).collect();
+        Self { table, database, environment, names }
+    }
+
+    /// `None` if the command is not about a column; else whether ClickHouse follows it with a mutation.
+    pub fn apply(&mut self, command: &AlterCommand, sql: &mut ast::Create) -> Result<Option<bool>> {
+        let (name, if_exists) = match command {
+            AlterCommand::AddColumn { column, if_not_exists, position } => {
+                return self.add(column, *if_not_exists, position.as_ref(), sql).map(|()| Some(false));
+            }
+            AlterCommand::ModifyColumn { column, if_exists, .. } => (&column.name, if_exists),
+            AlterCommand::RemoveColumnProperty { name, if_exists, .. }
+            | AlterCommand::RenameColumn { name, if_exists, .. }
+            | AlterCommand::CommentColumn { name, if_exists, .. }
+            | AlterCommand::Drop { element: Element::Column, name, if_exists } => (name, if_exists),
+            _ => return Ok(None),
+        };
+        let is_drop = matches!(command, AlterCommand::Drop { .. });
+        let Some(index) = sql.columns.iter().position(|column| column.name == *name || (is_drop && is_member_of(column, name))) else {
+            return if *if_exists { Ok(Some(false)) } else { bail!(NotFoundColumnInBlock, "{} has no column {name}", self.table.id) };
+        };
+        let was_stored = self.names.contains(&Some(sql.columns[index].name.clone()));
+        let rewrites_parts = match command {
+            AlterCommand::ModifyColumn { column, position, .. } => self.modify(index, column, position.as_ref(), sql)?,
+            AlterCommand::RemoveColumnProperty { property, .. } => remove_property(&mut sql.columns[index], property).map(|()| false)?,
+            AlterCommand::RenameColumn { to, .. } => self.rename(index, to, sql).map(|()| true)?,
+            AlterCommand::CommentColumn { comment, .. } => {
+                sql.columns[index].comment = Some(comment.clone()).filter(|comment| !comment.is_empty());
+                false
+            }
+            _ => self.drop(name, sql).map(|()| true)?,
+        };
+        Ok(Some(rewrites_parts && was_stored))
+    }
+
+    /// A new column is not written into existing parts: reads work out its default.
+    pub fn adapt_rows(&self, altered: &mut Table) -> Result<()> {
+        let (old, new) = (self.table.definition.columns.stored(), altered.definition.columns.clone());
+        let adapt = |columns: &dyn Fn(usize) -> Option<Column>| -> Result<Vec<Option<Column>>> {
+            let adapted = |field: &Field| {
+                let source = self.names.iter().position(|name| name.as_ref() == Some(&field.name))?;
+                let cast = functions::cast(&columns(source)?, &old[source].data_type, &field.data_type, self.environment);
+                Some(cast.map_err(|error| error.with_code(Code::Unfinished).during(format_args!("converting {}", field.name))))
+            };
+            new.stored().iter().map(|field| adapted(field).transpose()).collect()
+        };
+        for block in &mut altered.blocks {
+            let columns = adapt(&|index| Some(block.columns[index].clone()))?.into_iter().zip(new.stored());
+            let columns = columns.map(|(column, field)| column.unwrap_or_else(|| Column::defaults(&field.data_type, block.rows)));
+            *block = Block::new(columns.collect(), block.rows);
+        }
+        let Some(layout) = altered.layout().cloned() else { return Ok(()) };
+        for part in altered.parts.active.iter_mut().chain(&mut altered.parts.detached) {
+            let mut adapted = part.with_columns(layout.clone(), adapt(&|index| part.columns[index].clone())?);
+            adapted.projections.retain(|(name, _)| altered.definition.projections.iter().any(|projection| projection.name == *name));
+            *part = Rc::new(adapted);
+        }
+        Ok(())
+    }
+
+    fn add(&self, column: &ast::ColumnDef, if_not_exists: bool, position: Option<&Position>, sql: &mut ast::Create) -> Result<()> {
+        if sql.columns.iter().any(|other| other.name == column.name || is_member_of(other, &column.name)) {
+            return if if_not_exists { Ok(()) } else { bail!(DuplicateColumn, "{} already has a column {}", self.table.id, column.name) };
+        }
+        let place = place_of(position, &sql.columns)?.unwrap_or(sql.columns.len());
+        sql.columns.splice(place..place, flatten_nested(column, self.environment));
+        Ok(())
+    }
+
+    fn modify(&self, index: usize, change: &ast::ColumnDef, position: Option<&Position>, sql: &mut ast::Create) -> Result<bool> {
+        let mut column = sql.columns.remove(index);
+        let mut rewrites_parts = change.ttl.is_some() && self.environment.settings.materialize_ttl_after_modify;
+        if let (Some(old), Some(new)) = (&column.data_type, &change.data_type) {
+            let (old, new) = (expr::resolve_type(old, self.environment)?, expr::resolve_type(new, self.environment)?);
+            if old.is_nullable() && !new.is_nullable() && change.nullable != Some(true) && change.default.is_none() {
+                bail!(BadArguments, "Give {} a DEFAULT to take the place of its NULLs", column.name);
+            }
+            if !has_same_values(&old, &new) {
+                let is_wider_version = old.is_integer() && new.is_integer() && old.primitive().map(|old| old.bytes()) < new.primitive().map(|new| new.bytes());
+                self.check_not_in_key(&column.name, "change its type", is_wider_version)?;
+                rewrites_parts = true;
+            }
+            (column.data_type, column.nullable) = (change.data_type.clone(), change.nullable);
+        }
+        column.default = change.default.clone().or(column.default);
+        column.comment = change.comment.clone().or(column.comment);
+        column.ttl = change.ttl.clone().or(column.ttl);
+        if !change.codecs.is_empty() {
+            column.codecs = change.codecs.clone();
+        }
+        sql.columns.insert(place_of(position, &sql.columns)?.unwrap_or(index), column);
+        Ok(rewrites_parts)
+    }
+
+    fn rename(&mut self, index: usize, to: &str, sql: &mut ast::Create) -> Result<()> {
+        let from = sql.columns[index].name.clone();
+        if sql.columns.iter().any(|column| column.name == to) {
+            bail!(DuplicateColumn, "{} already has a column {to}", self.table.id);
+        }
+        self.check_not_in_key(&from, "be renamed", false)?;
+        sql.columns[index].name = to.to_owned();
+        self.names.iter_mut().filter(|name| name.as_ref() == Some(&from)).for_each(|name| *name = Some(to.to_owned()));
+        for expr in dependent_expressions(sql) {
+            expr.rewrite(&mut |inner| {
+                if inner.as_name().as_ref() == Some(&from) {
+                    inner.kind = ExprKind::Identifier(vec![to.to_owned()]);
+                }
+            });
+        }
+        Ok(())
+    }
+
+    fn drop(&mut self, name: &str, sql: &mut ast::Create) -> Result<()> {
+        let dropped: Vec<_> = sql.columns.extract_if(.., |column| column.name == name || is_member_of(column, name)).collect();
+        for ast::ColumnDef { name, .. } in dropped {
+            self.check_not_in_key(&name, "be dropped", false)?;
+            if dependent_expressions(sql).iter().any(|expr| expr.any(&mut |inner| inner.as_name().as_ref() == Some(&name))) {
+                bail!(IllegalColumn, "{name} cannot be dropped: a default, index, constraint or TTL uses it");
+            }
+            if let Some(view) = self.database.views_on(&self.table.id).iter().find(|view| view.definition.query().is_some_and(|query| mentions(query, &name))) {
+                bail!(AlterOfColumnIsForbidden, "{name} cannot be dropped: the materialized view {} reads it", view.id);
+            }
+            self.names.iter_mut().filter(|old| old.as_ref() == Some(&name)).for_each(|old| *old = None);
+        }
+        if sql.columns.is_empty() {
+            bail!(BadArguments, "A table's last column cannot be dropped");
+        }
+        Ok(())
+    }
+
+    fn check_not_in_key(&self, name: &str, action: &str, may_decide_rows: bool) -> Result<()> {
+        let (Some(layout), Some(column)) = (self.table.layout(), self.table.definition.columns.position(name)) else { return Ok(()) };
+        if layout.is_key_column(column) {
+            bail!(AlterOfColumnIsForbidden, "{name} is part of a key, so it cannot {action}");
+        } else if !may_decide_rows && layout.rule.deciding_columns().contains(&column) {
+            bail!(AlterOfColumnIsForbidden, "{name} is an argument of the table's engine, so it cannot {action}");
+        }
+        Ok(())
+    }
+}
+
+fn is_member_of(column: &ast::ColumnDef, nested: &str) -> bool {
+    column.name.strip_prefix(nested).is_some_and(|rest| rest.starts_with('.'))
+}
+
+fn place_of(position: Option<&Position>, columns: &[ast::ColumnDef]) -> Result<Option<usize>> {
+    let place = |position: &Position| match position {
+        Position::First => Ok(0),
+        Position::After(name) => {
+            let index = columns.iter().rposition(|column| column.name == *name || is_member_of(column, name));
+            index.map(|index| index + 1).ok_or_else(|| error!(NoSuchColumnInTable, "There is no column {name} to come after"))
+        }
+    };
+    position.map(place).transpose()
+}
+
+/// Whether the stored bytes can stay as they are.
+fn has_same_values(old: &DataType, new: &DataType) -> bool {
+    match (old, new) {
+        (DataType::Enum(old), DataType::Enum(new)) => old.primitive == new.primitive && old.members.iter().all(|member| new.members.contains(member)),
+        (DataType::DateTime(_), DataType::DateTime(_)) => true,
+        _ => old == new,
+    }
+}
+
+fn remove_property(column: &mut ast::ColumnDef, property: &str) -> Result<()> {
+    let had_it = match property {
+        "COMMENT" => column.comment.take().is_some(),
+        "TTL" => column.ttl.take().is_some(),
+        "CODEC" => !std::mem::take(&mut column.codecs).is_empty(),
+        kind => column.default.take_if(|default| default.kind.keyword() == kind).is_some(),
+    };
+    if had_it { Ok(()) } else { bail!(BadArguments, "{} has no {property} to remove", column.name) }
+}
+
+/// The expressions of a definition, keys apart, that can name a column.
+fn dependent_expressions(sql: &mut ast::Create) -> Vec<&mut ast::Expr> {
+    let mut found: Vec<&mut ast::Expr> = Vec::new();
+    for column in &mut sql.columns {
+        found.extend(column.default.iter_mut().flat_map(|default| &mut default.expr).chain(&mut column.ttl));
+    }
+    found.extend(sql.indexes.iter_mut().map(|index| &mut index.expr));
+    found.extend(sql.constraints.iter_mut().map(|constraint| &mut constraint.expr));
+    found.extend(sql.projections.iter_mut().flat_map(|projection| projection.select.expressions_mut()));
+    found.extend(sql.storage.ttl.iter_mut().flat_map(|rule| [&mut rule.expr].into_iter().chain(&mut rule.filter)));
+    found
+}
+
+fn mentions(query: &ast::Query, column: &str) -> bool {
+    struct Finder<'a>(&'a str, bool);
+    impl Visitor<'_> for Finder<'_> {
+        fn expr(&mut self, expr: &ast::Expr) {
+            self.1 |= expr.as_name().is_some_and(|name| name == self.0 || name.ends_with(&format!(".{}", self.0)));
+            self.walk_expr(expr);
+        }
+
+        fn select(&mut self, select: &ast::Select) {
+            self.1 |= select.items.iter().any(|item| matches!(item.kind, ExprKind::Asterisk(_)));
+            self.walk_select(select);
+        }
+    }
+    let mut finder = Finder(column, false);
+    finder.query(query);
+    finder.1
+}

@@ -1,0 +1,45 @@
+//! What inserts, merges and FINAL have in common: sort rows by key, then apply the engine's rule to each run of equal
+//! keys.
+
+use super::Layout;
+use crate::error::Result;
+use crate::types::{Block, Column, DataType, Runs, SortKey, sort_into_runs};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Purpose {
+    /// Only sorts, as an insert does when `optimize_on_insert` is off.
+    Sort,
+    /// A merge, or the collapsing of a block on insert.
+    Merge,
+    /// A merge that also drops the rows marked as deleted.
+    Cleanup,
+    /// A read with FINAL.
+    Final,
+}
+
+#[derive(Debug, Clone)]
+pub struct Combined {
+    /// The rows of the input, by key.
+    pub runs: Runs,
+    /// For each row of `block`, the input row that it is, or the first of those folded into it.
+    pub kept: Vec<u32>,
+    pub block: Block,
+}
+
+/// `input` holds the stored columns, oldest rows first; any further columns are carried along. If `sections` is given,
+/// rows only meet within the same section, and the sections come out in ascending order.
+pub fn combine(layout: &Layout, input: &Block, sections: Option<Column>, purpose: Purpose) -> Result<Combined> {
+    let keys = sections.into_iter().chain(layout.sorting_key.evaluate(input)?).map(SortKey::ascending);
+    let runs = sort_into_runs(&Vec::from_iter(keys), input.rows);
+    let (kept, block) = layout.rule.apply(layout.columns.stored(), input, &runs, purpose)?;
+    Ok(Combined { runs, kept, block })
+}
+
+/// Joins blocks that hold only the columns at `positions` into one that is `width` columns wide. The other columns
+/// hold nothing, and cost nothing to sort or fold.
+pub fn concat_needed(blocks: &[Block], positions: &[usize], width: usize) -> Block {
+    let joined = Block::concat(blocks);
+    let mut columns = vec![Column::defaults(&DataType::null(), joined.rows); width];
+    positions.iter().zip(joined.columns).for_each(|(&position, column)| columns[position] = column);
+    Block::new(columns, joined.rows)
+}

@@ -1,0 +1,300 @@
+//! One comparison with constants, restated as the values of one key element that can satisfy it.
+
+use std::ops::Bound::{self, Excluded, Included, Unbounded};
+
+use super::condition::Verdict;
+use super::interval::Interval;
+use crate::expr::{Expr, ExprKind};
+use crate::functions::{self, CastMode, Monotonicity};
+use crate::runtime::Environment;
+use crate::storage::Key;
+use crate::types::text::{Style, to_text};
+use crate::types::{Block, Column, DataType, Value, supertype};
+
+#[derive(Debug)]
+pub struct Atom {
+    pub element: usize,
+    /// False if rows inside the intervals can fail the comparison too.
+    pub is_exact: bool,
+    /// Functions to apply to the element first, as in `toYear(day) = 2024` on the key `day`.
+    chain: Chain,
+    test: Test,
+}
+
+/// "`subject` lies in one of the `intervals`", or with `negated`, in none.
+#[derive(Debug, Clone)]
+struct Test {
+    subject: Expr,
+    /// Ascending, and apart from each other.
+    intervals: Vec<Interval>,
+    negated: bool,
+    /// False if the intervals hold more than the matching values, as for `LIKE 'a%b'`.
+    is_exact: bool,
+    is_set: bool,
+}
+
+/// Calls with one argument that is not constant, innermost first. Each reads the result of the last as input 0.
+#[derive(Debug, Default)]
+struct Chain(Vec<(DataType, Expr)>);
+
+impl Atom {
+    /// Atoms that all hold wherever `expr` (or with `negated`, its negation) is true.
+    pub fn all_of(expr: &Expr, negated: bool, key: &Key, environment: &Environment) -> Vec<Self> {
+        let tests = Test::all_of(expr, negated, environment);
+        let on_key = |test: &Test| {
+            let elements = || key.expressions.iter().enumerate();
+            let direct =
+                |(element, source)| Some(Self::new(element, Chain::between(source, &test.subject)?, test.clone()));
+            let exact = elements()
+                .find(|(_, source)| **source == test.subject)
+                .and_then(direct)
+                .or_else(|| elements().find_map(direct));
+            let implied = |(element, key_expr)| Some(Self::new(element, Chain::default(), test.carried_to(key_expr)?));
+            let implied = elements().filter(|(_, key_expr)| **key_expr != test.subject).filter_map(implied);
+            exact.into_iter().chain(implied).collect::<Vec<_>>()
+        };
+        tests.iter().flat_map(on_key).collect()
+    }
+
+    fn new(element: usize, chain: Chain, test: Test) -> Self {
+        // NULL and NaN sort after every value, yet satisfy no comparison.
+        let is_irregular = |data_type: &DataType| data_type.contains(&|inner| inner.is_nullable() || inner.is_float());
+        let is_exact = test.is_exact
+            && !is_irregular(test.subject.data_type())
+            && !chain.0.iter().any(|(input, _)| is_irregular(input));
+        Self { element, is_exact, chain, test }
+    }
+
+    pub fn check(&self, keys: &Interval) -> Verdict {
+        let Some(values) = self.chain.image(keys) else { return Verdict::UNKNOWN };
+        let intervals = &self.test.intervals;
+        let nearest = intervals.get(intervals.partition_point(|interval| interval.is_below(&values)));
+        let verdict = Verdict {
+            can_be_true: nearest.is_some_and(|interval| !values.is_below(interval)),
+            can_be_false: !(self.is_exact && nearest.is_some_and(|interval| interval.contains(&values))),
+        };
+        if self.test.negated { verdict.negated() } else { verdict }
+    }
+
+    pub fn is_range(&self) -> bool {
+        !self.test.negated && self.test.intervals.len() <= 1
+    }
+
+    pub fn is_point(&self) -> bool {
+        self.is_range()
+            && self.chain.0.is_empty()
+            && self.test.intervals.iter().all(|interval| interval.as_point().is_some())
+    }
+
+    pub fn describe(&self, element: &str) -> String {
+        let wrap = |inner: String, (_, call): &(DataType, Expr)| {
+            let ExprKind::Call(call) = call.kind() else { return inner };
+            let argument = |argument: &Expr| {
+                argument.as_constant().map_or(inner.clone(), |value| literal(value, argument.data_type()))
+            };
+            format!("{}({})", call.name, Vec::from_iter(call.arguments.iter().map(argument)).join(", "))
+        };
+        let subject = self.chain.0.iter().fold(element.to_owned(), wrap);
+        let Test { intervals, negated, is_set, .. } = &self.test;
+        match &intervals[..] {
+            [interval] if !is_set => {
+                let interval = interval.describe(&|value| literal(value, self.test.subject.data_type()));
+                format!("({subject} {} {interval})", if *negated { "not in" } else { "in" })
+            }
+            _ => format!("({subject} {} {}-element set)", if *negated { "notIn" } else { "in" }, intervals.len()),
+        }
+    }
+}
+
+impl Test {
+    fn all_of(expr: &Expr, negated: bool, environment: &Environment) -> Vec<Self> {
+        let mut tests = match expr.kind() {
+            ExprKind::In { needle, set, negated } => Self::of_set(needle, &set.rows, *negated),
+            ExprKind::Call(call) => Vec::from_iter(Self::of_call(&call.name, &call.arguments, environment)),
+            _ => Vec::new(),
+        };
+        if tests.is_empty() && expr.data_type().base().is_integer() {
+            tests.push(Self::new(expr.clone(), Interval::point(Value::UInt(0)), true));
+        }
+        for test in &mut tests {
+            test.negated ^= negated;
+            // The opposite of one side of an order is the other side, except for NaN.
+            let can_flip = test.negated && test.is_exact && !test.is_set && !test.subject.data_type().base().is_float();
+            let flip = |bound: &Bound<Value>| match bound.clone() {
+                Included(value) => Excluded(value),
+                Excluded(value) => Included(value),
+                Unbounded => Unbounded,
+            };
+            let flipped = match &test.intervals[..] {
+                [Interval { low: Unbounded, high }] if can_flip => (flip(high), Unbounded),
+                [Interval { low, high: Unbounded }] if can_flip => (Unbounded, flip(low)),
+                _ => continue,
+            };
+            *test = Self::new(test.subject.clone(), Interval { low: flipped.0, high: flipped.1 }, false);
+        }
+        tests.retain(|test| test.is_exact || !test.negated);
+        tests
+    }
+
+    fn new(subject: Expr, interval: Interval, negated: bool) -> Self {
+        let interval = Interval::new(interval.low, interval.high, !subject.data_type().base().is_float());
+        let intervals = if interval.is_empty() { Vec::new() } else { vec![interval] };
+        Self { subject, intervals, negated, is_exact: true, is_set: false }
+    }
+
+    /// A tuple that is in a set has each of its elements among those of the members.
+    fn of_set(needle: &Expr, members: &Block, negated: bool) -> Vec<Self> {
+        let subjects = match needle.kind() {
+            _ if members.columns.len() == 1 => std::slice::from_ref(needle),
+            ExprKind::Call(call) if &*call.name == "tuple" => &call.arguments,
+            _ => &[],
+        };
+        let test = |(subject, members): (&Expr, &Column)| {
+            let mut values: Vec<Value> = (0..members.len()).map(|row| members.value(row)).collect();
+            values.sort();
+            values.dedup();
+            let intervals = values.into_iter().map(Interval::point).collect();
+            Self { subject: subject.clone(), intervals, negated, is_exact: subjects.len() == 1, is_set: true }
+        };
+        subjects.iter().zip(&members.columns).map(test).collect()
+    }
+
+    fn of_call(name: &str, arguments: &[Expr], environment: &Environment) -> Option<Self> {
+        let (name, subject, other) = match arguments {
+            [subject] if matches!(name, "empty" | "notEmpty") && *subject.data_type().base() == DataType::String => {
+                return Some(Self::new(subject.clone(), Interval::point(Value::text("")), name == "notEmpty"));
+            }
+            [subject, other] if other.as_constant().is_some() => (name, subject, other),
+            [other, subject] => {
+                let mirrors = [
+                    ("equals", "equals"),
+                    ("notEquals", "notEquals"),
+                    ("less", "greater"),
+                    ("lessOrEquals", "greaterOrEquals"),
+                ];
+                let mirrored = mirrors
+                    .iter()
+                    .find_map(|&(left, right)| (name == left).then_some(right).or((name == right).then_some(left)));
+                (mirrored?, subject, other)
+            }
+            _ => return None,
+        };
+        if matches!(name, "like" | "notLike" | "startsWith") {
+            return Self::of_prefix(name, subject, other.as_constant()?.as_bytes()?);
+        }
+        let interval: fn(Value) -> Interval = match name {
+            "equals" | "notEquals" => Interval::point,
+            "less" => |value| Interval { low: Unbounded, high: Excluded(value) },
+            "lessOrEquals" => |value| Interval { low: Unbounded, high: Included(value) },
+            "greater" => |value| Interval { low: Excluded(value), high: Unbounded },
+            "greaterOrEquals" => |value| Interval { low: Included(value), high: Unbounded },
+            _ => return None,
+        };
+        let (subject, value) = comparable(subject, other, environment)?;
+        Some(Self::new(subject, interval(value), name == "notEquals"))
+    }
+
+    fn of_prefix(name: &str, subject: &Expr, pattern: &[u8]) -> Option<Self> {
+        let fixed = if name == "startsWith" { None } else { pattern.iter().position(|byte| b"%_\\".contains(byte)) };
+        let (prefix, rest) = pattern.split_at(fixed.unwrap_or(pattern.len()));
+        let (&last, start) = prefix.split_last().filter(|_| *subject.data_type().base() == DataType::String)?;
+        let interval = if rest.is_empty() && name != "startsWith" {
+            Interval::point(Value::Bytes(prefix.to_vec()))
+        } else {
+            Interval {
+                low: Included(Value::Bytes(prefix.to_vec())),
+                high: Excluded(Value::Bytes([start, &[last.checked_add(1)?]].concat())),
+            }
+        };
+        Some(Self {
+            is_exact: rest.iter().all(|&byte| byte == b'%'),
+            ..Self::new(subject.clone(), interval, name == "notLike")
+        })
+    }
+
+    /// What the test implies for a key that is computed from its subject: `t > x` gives `toDate(t) >= toDate(x)`.
+    fn carried_to(&self, key: &Expr) -> Option<Self> {
+        let chain = Chain::between(&self.subject, key)
+            .filter(|_| !self.negated && !self.subject.data_type().base().is_float())?;
+        let mut intervals: Vec<Interval> =
+            self.intervals.iter().map(|interval| chain.image(interval)).collect::<Option<_>>()?;
+        intervals.sort_by(|left, right| left.ends().cmp(&right.ends()));
+        intervals.dedup();
+        Some(Self { subject: key.clone(), intervals, negated: false, is_exact: false, is_set: self.is_set })
+    }
+}
+
+impl Chain {
+    /// The calls that lead from `source` to `result`.
+    fn between(source: &Expr, result: &Expr) -> Option<Self> {
+        if source == result {
+            return Some(Self::default());
+        }
+        let ExprKind::Call(call) = result.kind() else { return None };
+        let mut varying = call.arguments.iter().filter(|argument| argument.as_constant().is_none());
+        let inner = varying.next().filter(|_| varying.next().is_none() && result.is_deterministic())?;
+        let mut chain = Self::between(source, inner)?;
+        let input = Expr::input(0, inner.data_type().clone());
+        chain.0.push((inner.data_type().clone(), result.replace(&mut |expr| (expr == inner).then(|| input.clone()))));
+        Some(chain)
+    }
+
+    /// An interval that holds every result for arguments in `interval`, if the calls keep or reverse their order.
+    fn image(&self, interval: &Interval) -> Option<Interval> {
+        self.0.iter().try_fold(interval.clone(), |interval, (input, call)| {
+            let apply = |value: &Value| {
+                let argument = Column::from_values(input, [value]);
+                // A constant that the type cannot hold would wrap, and NULL and NaN have no place in an order.
+                let is_regular = |value: &Value| !value.is_null() && !value.to::<f64>().is_nan();
+                let argument = Some(argument).filter(|argument| is_regular(value) && argument.value(0) == *value)?;
+                Some(call.evaluate(&Block::new(vec![argument], 1)).ok()?.value(0)).filter(is_regular)
+            };
+            if let Some(point) = interval.as_point() {
+                return apply(point).map(Interval::point);
+            }
+            let [low, high] = interval.ends();
+            let Monotonicity { is_increasing, .. } = call.monotonicity(low, high)?;
+            let bound = |end: Option<&Value>| end.map_or(Some(Unbounded), |value| apply(value).map(Included));
+            let (low, high) = if is_increasing { (bound(low)?, bound(high)?) } else { (bound(high)?, bound(low)?) };
+            Some(Interval { low, high }).filter(|image| !image.is_empty())
+        })
+    }
+}
+
+/// The subject, cast if need be, and the constant, such that comparing their bare values agrees with comparing them.
+fn comparable(subject: &Expr, other: &Expr, environment: &Environment) -> Option<(Expr, Value)> {
+    let value = other.as_constant().filter(|value| !value.is_null() && !value.to::<f64>().is_nan())?;
+    let (wanted, given) = (subject.data_type().base(), other.data_type().base());
+    let is_bare_number = |data_type: &DataType| data_type.is_integer() || data_type.is_float();
+    if wanted == given || (is_bare_number(wanted) && is_bare_number(given)) {
+        return Some((subject.clone(), value.clone()));
+    }
+    let converted = |to: &DataType| {
+        let column =
+            functions::cast_with(CastMode::Wrapping, &Column::from_values(given, [value]), given, to, environment)
+                .ok()?;
+        let converted = Expr::constant(to.clone(), column.value(0));
+        let is_same = Expr::call("equals", vec![converted, other.clone()], environment).ok()?;
+        (is_same.as_constant()? == &Value::UInt(1)).then(|| column.value(0))
+    };
+    // An Enum compares with a string by number, and a FixedString ignores padding; as strings they would not.
+    let keeps_order = wanted.primitive().is_some() && !matches!(given, DataType::Enum(_));
+    match converted(wanted).filter(|_| keeps_order || given == &DataType::String) {
+        Some(value) => Some((subject.clone(), value)),
+        None if wanted.is_date_or_time() && given.is_date_or_time() => {
+            let common = supertype(&[wanted.clone(), given.clone()]).ok()?;
+            Some((subject.cast(&common, environment).ok()?, converted(&common)?))
+        }
+        None => None,
+    }
+}
+
+/// Dates and times print as their numbers.
+fn literal(value: &Value, data_type: &DataType) -> String {
+    match (data_type.base(), value) {
+        (DataType::Decimal { .. } | DataType::DateTime64 { .. }, _) => to_text(value, data_type, Style::Quoted),
+        (_, Value::UInt(_) | Value::Int(_)) => value.as_integer().unwrap_or_default().to_string(),
+        (_, Value::Float(_)) => to_text(value, &DataType::Float64, Style::Quoted),
+        _ => to_text(value, data_type, Style::Quoted),
+    }
+}

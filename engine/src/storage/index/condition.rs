@@ -1,0 +1,162 @@
+//! A filter, reduced to what it says about the elements of one key.
+
+use super::atom::Atom;
+use super::interval::Interval;
+use crate::expr::{Expr, ExprKind};
+use crate::runtime::Environment;
+use crate::storage::Key;
+
+#[derive(Debug)]
+pub enum Condition {
+    /// Says nothing about the key.
+    Unknown,
+    Constant(bool),
+    Atom(Atom),
+    All(Vec<Condition>),
+    Any(Vec<Condition>),
+}
+
+/// What a condition can be for the keys in a box.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Verdict {
+    pub can_be_true: bool,
+    pub can_be_false: bool,
+}
+
+impl Verdict {
+    pub const UNKNOWN: Self = Self { can_be_true: true, can_be_false: true };
+
+    /// The verdict for two boxes together.
+    pub fn either(self, other: Self) -> Self {
+        Self {
+            can_be_true: self.can_be_true || other.can_be_true,
+            can_be_false: self.can_be_false || other.can_be_false,
+        }
+    }
+
+    pub fn negated(self) -> Self {
+        Self { can_be_true: self.can_be_false, can_be_false: self.can_be_true }
+    }
+
+    fn certainly(truth: bool) -> Self {
+        Self { can_be_true: truth, can_be_false: !truth }
+    }
+
+    fn and(self, other: Self) -> Self {
+        Self {
+            can_be_true: self.can_be_true && other.can_be_true,
+            can_be_false: self.can_be_false || other.can_be_false,
+        }
+    }
+}
+
+impl Condition {
+    pub fn new(filter: &[Expr], key: &Key, environment: &Environment) -> Self {
+        Self::All(filter.iter().map(|expr| Self::of(expr, false, key, environment)).collect())
+    }
+
+    /// NOT is pushed down to the atoms.
+    fn of(expr: &Expr, negated: bool, key: &Key, environment: &Environment) -> Self {
+        let all = |operands: &[Expr], negated| {
+            operands.iter().map(|operand| Self::of(operand, negated, key, environment)).collect()
+        };
+        match expr.kind() {
+            ExprKind::Constant(value) if value.is_null() => Self::Constant(false),
+            ExprKind::Constant(value) if value.is_number() => Self::Constant((value.to::<f64>() != 0.0) != negated),
+            ExprKind::Call(call) if &*call.name == "not" => Self::All(all(&call.arguments, !negated)),
+            ExprKind::Call(call) if matches!(&*call.name, "and" | "or") => {
+                if (&*call.name == "and") == negated {
+                    Self::Any(all(&call.arguments, negated))
+                } else {
+                    Self::All(all(&call.arguments, negated))
+                }
+            }
+            _ => match Atom::all_of(expr, negated, key, environment) {
+                atoms if atoms.is_empty() => Self::Unknown,
+                atoms => Self::All(atoms.into_iter().map(Self::Atom).collect()),
+            },
+        }
+    }
+
+    /// `keys` holds an interval per element of the key; elements past its end can be anything.
+    pub fn check(&self, keys: &[Interval]) -> Verdict {
+        match self {
+            Self::Unknown => Verdict::UNKNOWN,
+            Self::Constant(truth) => Verdict::certainly(*truth),
+            Self::Atom(atom) => atom.check(keys.get(atom.element).unwrap_or(&Interval::EVERYTHING)),
+            Self::All(operands) => {
+                operands.iter().map(|operand| operand.check(keys)).fold(Verdict::certainly(true), Verdict::and)
+            }
+            Self::Any(operands) => operands
+                .iter()
+                .map(|operand| operand.check(keys).negated())
+                .fold(Verdict::certainly(true), Verdict::and)
+                .negated(),
+        }
+    }
+
+    /// Whether the key alone decides the filter.
+    pub fn is_exact(&self) -> bool {
+        match self {
+            Self::Unknown => false,
+            Self::Constant(_) => true,
+            Self::Atom(atom) => atom.is_exact,
+            Self::All(operands) | Self::Any(operands) => operands.iter().all(Self::is_exact),
+        }
+    }
+
+    /// The elements of the key that are used, ascending.
+    pub fn elements(&self) -> Vec<usize> {
+        let mut elements: Vec<usize> = self.atoms().iter().map(|atom| atom.element).collect();
+        elements.sort();
+        elements.dedup();
+        elements
+    }
+
+    pub fn is_one_range(&self) -> bool {
+        let (atoms, elements) = (self.atoms(), self.elements());
+        let is_pinned = |&element: &usize| atoms.iter().any(|atom| atom.element == element && atom.is_point());
+        let has_no_gap = elements.iter().copied().eq(0..elements.len());
+        !self.has_alternatives()
+            && atoms.iter().all(|atom| atom.is_range())
+            && has_no_gap
+            && elements.iter().rev().skip(1).all(is_pinned)
+    }
+
+    pub fn describe(&self, key: &Key) -> String {
+        // ClickHouse prints the operands of each pair from right to left.
+        let join =
+            |name: &str, texts: Vec<String>| texts.into_iter().reduce(|left, right| format!("{name}({right}, {left})"));
+        let texts = |operands: &[Condition]| Vec::from_iter(operands.iter().map(|operand| operand.describe(key)));
+        let text = match self {
+            Self::Unknown => None,
+            Self::Constant(truth) => Some(truth.to_string()),
+            Self::Atom(atom) => Some(atom.describe(&key.names[atom.element])),
+            Self::All(operands) => join("and", texts(operands).into_iter().filter(|text| text != "true").collect()),
+            Self::Any(operands) => Some(texts(operands))
+                .filter(|texts| texts.iter().all(|text| text != "true"))
+                .and_then(|texts| join("or", texts)),
+        };
+        text.unwrap_or_else(|| "true".to_owned())
+    }
+
+    /// The atoms that can rule something out: an OR with an unknown operand has none.
+    fn atoms(&self) -> Vec<&Atom> {
+        match self {
+            Self::Atom(atom) => vec![atom],
+            Self::Any(operands) if operands.iter().any(|operand| operand.atoms().is_empty() && !operand.is_exact()) => {
+                Vec::new()
+            }
+            Self::All(operands) | Self::Any(operands) => operands.iter().flat_map(Self::atoms).collect(),
+            Self::Unknown | Self::Constant(_) => Vec::new(),
+        }
+    }
+
+    fn has_alternatives(&self) -> bool {
+        match self {
+            Self::Any(_) => !self.atoms().is_empty(),
+            Self::All(operands) => operands.iter().any(Self::has_alternatives),
+            _ => false,
+        }
+    }
+}

@@ -1,0 +1,97 @@
+//! The sparse primary index: a part's rows are cut into granules, and only the first key of each is kept.
+
+use std::ops::Bound::{Excluded, Included, Unbounded};
+use std::ops::Range;
+
+use super::condition::{Condition, Verdict};
+use super::interval::Interval;
+use crate::error::Result;
+use crate::storage::Layout;
+use crate::types::{Block, Column, Value};
+
+#[derive(Debug)]
+pub struct Granules {
+    /// The first row of each granule, then the number of rows. Empty for a part with no rows.
+    starts: Vec<u32>,
+    /// The marks, a column per element of the primary key: each granule's first key, then the part's last key.
+    pub keys: Vec<Column>,
+}
+
+impl Granules {
+    pub fn new(layout: &Layout, block: &Block, bytes: u64, is_wide: bool) -> Result<Self> {
+        let (settings, rows) = (&layout.settings, block.rows as u32);
+        let mut size = settings.index_granularity.min(u32::MAX.into());
+        if settings.index_granularity_bytes > 0 {
+            size = size.min(settings.index_granularity_bytes / (bytes / u64::from(rows.max(1))).max(1)).max(1);
+        }
+        let mut starts: Vec<u32> = (0..rows).step_by(size as usize).collect();
+        // In a compact part, a tail of less than half a granule joins the granule before it.
+        if !is_wide && starts.len() > 1 && u64::from(rows - starts[starts.len() - 1]) * 2 < size {
+            starts.pop();
+        }
+        let marked: Vec<u32> = starts.iter().copied().chain(rows.checked_sub(1)).collect();
+        let keys = layout.primary_key.evaluate(&block.take(&marked))?;
+        starts.extend((rows > 0).then_some(rows));
+        Ok(Self { starts, keys })
+    }
+
+    pub fn count(&self) -> usize {
+        self.marks().saturating_sub(1)
+    }
+
+    pub fn marks(&self) -> usize {
+        self.starts.len()
+    }
+
+    /// The rows of a range of granules; none for granules that do not exist.
+    pub fn rows(&self, granules: Range<usize>) -> Range<usize> {
+        let start = |granule: usize| self.starts.get(granule).or(self.starts.last()).map_or(0, |&row| row as usize);
+        start(granules.start)..start(granules.end)
+    }
+
+    /// For each granule, what the condition can be for the keys from its mark to the next, both included.
+    pub(super) fn check(&self, condition: &Condition, layout: &Layout) -> Vec<Verdict> {
+        let Some(&last_used) = condition.elements().last() else { return vec![condition.check(&[]); self.count()] };
+        let marks = |column: &Column| Vec::from_iter((0..self.marks()).map(|mark| column.value(mark)));
+        let mut columns: Vec<Vec<Value>> = self.keys[..=last_used].iter().map(marks).collect();
+        // After an element that differs at nearly every mark, ClickHouse does not load the others.
+        let ratio = layout.settings.primary_key_ratio_of_unique_prefix_values_to_skip_suffix_columns;
+        let is_nearly_unique = |marks: &Vec<Value>| {
+            ratio > 0.0
+                && ratio < 1.0
+                && marks.windows(2).filter(|pair| pair[0] != pair[1]).count() as f64 >= ratio * marks.len() as f64
+        };
+        columns.truncate(columns.iter().position(is_nearly_unique).map_or(usize::MAX, |element| element + 1));
+        let check = |granule: usize| {
+            let ends: Vec<(&Value, &Value)> =
+                columns.iter().map(|marks| (&marks[granule], &marks[granule + 1])).collect();
+            boxes_between(&ends)
+                .iter()
+                .map(|keys| condition.check(keys))
+                .reduce(Verdict::either)
+                .unwrap_or(Verdict::UNKNOWN)
+        };
+        (0..self.count()).map(check).collect()
+    }
+}
+
+/// The keys from one tuple to another in lexicographic order, as boxes of one interval per element. From (1, 5) to
+/// (3, 2) they are: a = 1 and b ≥ 5; 1 < a < 3; a = 3 and b ≤ 2. Elements missing from a box can be anything.
+fn boxes_between(ends: &[(&Value, &Value)]) -> Vec<Vec<Interval>> {
+    let shared = ends.iter().take_while(|(low, high)| low == high).count().min(ends.len() - 1);
+    let last = ends.len() - 1;
+    let bound =
+        |element: usize, value: &Value| if element == last { Included(value.clone()) } else { Excluded(value.clone()) };
+    let boxed = |element: usize, from_low: bool, interval: Interval| {
+        let fixed =
+            ends[..element].iter().map(|&(low, high)| Interval::point(if from_low { low } else { high }.clone()));
+        (!interval.is_empty()).then(|| fixed.chain([interval]).collect())
+    };
+    let (low, high) = ends[shared];
+    let mut boxes = Vec::from_iter(boxed(shared, true, Interval::new(bound(shared, low), bound(shared, high), true)));
+    for (element, &(low, high)) in ends.iter().enumerate().skip(shared + 1) {
+        boxes.extend(boxed(element, true, Interval::new(bound(element, low), Unbounded, true)));
+        boxes.extend(boxed(element, false, Interval::new(Unbounded, bound(element, high), true)));
+    }
+    boxes
+}

@@ -1,0 +1,39 @@
+//! Folds each run of rows into one row, column by column.
+
+use super::{Role, coalescing, summing};
+use crate::aggregates::simple_aggregate;
+use crate::error::Result;
+use crate::types::{Block, Column, DataType, Field, Grouping, Runs};
+
+/// Columns beyond `roles`, such as `_part`, take the role `extra`.
+pub fn fold(roles: &[Role], extra: &Role, fields: &[Field], input: &Block, runs: &Runs) -> Result<(Vec<u32>, Block)> {
+    let firsts: Vec<u32> = runs.iter().map(|rows| rows[0]).collect();
+    let run_of_each_row = std::cell::LazyCell::new(|| runs.run_of_each_row());
+    let mut columns = Vec::with_capacity(input.columns.len());
+    for (index, column) in input.columns.iter().enumerate() {
+        // A column that a read does not need is all NULL, whatever its type.
+        let is_blank = matches!(column, Column::Constant(value, _) if value.value(0).is_null());
+        columns.push(match roles.get(index).unwrap_or(extra) {
+            _ if is_blank => column.take(&firsts),
+            Role::Sum => summing::sum(column, runs),
+            Role::Aggregate => aggregate(&fields[index].data_type, column, &run_of_each_row, runs.len())?,
+            Role::SumMap { keys, values } => summing::sum_map(keys, values, index, fields, input, runs),
+            Role::LastNotNull => coalescing::last_not_null(column, runs),
+            _ => column.take(&firsts),
+        });
+    }
+    let block = Block::new(columns, runs.len());
+    Ok((firsts, block))
+}
+
+fn aggregate(data_type: &DataType, column: &Column, run_of_each_row: &[u32], runs: usize) -> Result<Column> {
+    let grouping = Grouping::Each(run_of_each_row);
+    if let DataType::AggregateFunction(function) = data_type {
+        let mut states = function.states(runs);
+        states.merge(grouping, &*column.states())?;
+        return Ok(Column::States(states.into()));
+    }
+    let mut states = simple_aggregate(data_type)?.expect("the role is given only to columns of states").states(runs);
+    states.add(grouping, std::slice::from_ref(column))?;
+    states.finalize()
+}

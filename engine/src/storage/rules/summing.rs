@@ -1,0 +1,117 @@
+//! SummingMergeTree adds up the numbers of rows with one key, each in its column's own type, and merges their states.
+//! Other columns keep the first row's value. A row whose sums are all zero is dropped, though FINAL still shows it.
+
+use std::collections::BTreeMap;
+
+use super::fold::fold;
+use super::{Arguments, Role, Rule, holds_states};
+use crate::error::Result;
+use crate::storage::{Purpose, TableSettings};
+use crate::types::{Block, Column, DataType, Field, Native, Runs, Value, rows_where};
+use crate::{with_numbers, with_primitive};
+
+pub fn rule(arguments: &Arguments, key_columns: &[usize], settings: &TableSettings) -> Result<Rule> {
+    let listed = arguments.listed(key_columns, settings.allow_summing_columns_in_partition_or_order_key)?;
+    let role = |(column, field): (usize, &Field)| match &field.data_type {
+        _ if field.nested_parent().is_some_and(|parent| parent.ends_with("Map")) => {
+            map_role(field.nested_parent(), arguments.fields, key_columns).unwrap_or(Role::First)
+        }
+        _ if !listed[column] => Role::First,
+        data_type if holds_states(data_type) => Role::Aggregate,
+        data_type if data_type.base().is_number() && !data_type.is_low_cardinality() => Role::Sum,
+        _ => Role::First,
+    };
+    Ok(Rule::Summing(arguments.fields.iter().enumerate().map(role).collect()))
+}
+
+pub fn apply(
+    roles: &[Role],
+    fields: &[Field],
+    input: &Block,
+    runs: &Runs,
+    purpose: Purpose,
+) -> Result<(Vec<u32>, Block)> {
+    let (firsts, block) = fold(roles, &Role::First, fields, input, runs)?;
+    let only_sums = roles.iter().all(|role| matches!(role, Role::Sum | Role::First));
+    if purpose == Purpose::Final || !only_sums || !roles.contains(&Role::Sum) {
+        return Ok((firsts, block));
+    }
+    let mut has_value = vec![0_u8; block.rows];
+    for (column, _) in block.columns.iter().zip(roles).filter(|(_, role)| **role == Role::Sum) {
+        // For a nullable column it is NULL, not 0, that counts as nothing.
+        let flags =
+            column.split_nulls().0.map_or_else(|| column.truth(), |nulls| nulls.iter().map(|null| null ^ 1).collect());
+        has_value.iter_mut().zip(&*flags).for_each(|(has_value, flag)| *has_value |= flag);
+    }
+    let rows = rows_where(&has_value);
+    Ok((rows.iter().map(|&row| firsts[row as usize]).collect(), block.keep(&rows)))
+}
+
+/// NULLs are skipped.
+pub fn sum(column: &Column, runs: &Runs) -> Column {
+    fn of_runs<T: Native>(values: &[T], nulls: Option<&[u8]>, runs: &Runs) -> Column {
+        let value = |&row: &u32| {
+            if nulls.is_some_and(|nulls| nulls[row as usize] != 0) { T::default() } else { values[row as usize] }
+        };
+        runs.iter().map(|rows| rows.iter().map(value).fold(T::default(), T::wrapping_sum)).collect()
+    }
+    let (nulls, values) = column.split_nulls();
+    let Column::Numbers(numbers) = values.plain() else { unreachable!("only numbers are summed") };
+    let sums = with_numbers!(numbers, values => of_runs(&values, nulls.as_deref(), runs));
+    let Some(nulls) = nulls else { return sums };
+    let all_null = runs.iter().map(|rows| u8::from(rows.iter().all(|&row| nulls[row as usize] != 0)));
+    Column::nullable(Vec::from_iter(all_null), sums)
+}
+
+/// One `member` of a Nested column, after summing its `values` by its `keys` and dropping the entries that are all zero.
+pub fn sum_map(
+    keys: &[usize],
+    values: &[usize],
+    member: usize,
+    fields: &[Field],
+    input: &Block,
+    runs: &Runs,
+) -> Column {
+    let element_type = |column: usize| &fields[column].data_type.plain().children()[0];
+    let add = |column: usize, sum: &Value, value: &Value| match element_type(column).primitive() {
+        Some(primitive) => with_primitive!(primitive, T => sum.to::<T>().wrapping_sum(value.to()).to_value()),
+        None => value.clone(),
+    };
+    let summed = runs.iter().map(|rows| {
+        let mut entries: BTreeMap<Vec<Value>, Vec<Value>> = BTreeMap::new();
+        for &row in rows {
+            let arrays = |columns: &[usize]| {
+                Vec::from_iter(columns.iter().map(|&column| input.columns[column].value(row as usize)))
+            };
+            let (key_arrays, value_arrays) = (arrays(keys), arrays(values));
+            for entry in 0..key_arrays[0].elements().len() {
+                let element = |array: &Value| array.elements().get(entry).cloned().unwrap_or(Value::Null);
+                let sums = entries
+                    .entry(key_arrays.iter().map(element).collect())
+                    .or_insert_with(|| vec![Value::UInt(0); values.len()]);
+                for ((sum, array), &column) in sums.iter_mut().zip(&value_arrays).zip(values) {
+                    *sum = add(column, sum, &element(array));
+                }
+            }
+        }
+        entries.retain(|_, sums| sums.iter().any(|sum| *sum != Value::UInt(0)));
+        let place = keys.iter().chain(values).position(|&column| column == member);
+        Value::Array(entries.iter().filter_map(|(key, sums)| key.iter().chain(sums).nth(place?).cloned()).collect())
+    });
+    Column::from_values(&fields[member].data_type, &Vec::from_iter(summed))
+}
+
+/// The first member and those named like keys are the keys. `None` unless the others are all numbers.
+fn map_role(parent: Option<&str>, fields: &[Field], key_columns: &[usize]) -> Option<Role> {
+    let members: Vec<usize> = (0..fields.len()).filter(|&column| fields[column].nested_parent() == parent).collect();
+    let is_key = |&column: &usize| {
+        column == members[0] || ["ID", "Key", "Type"].iter().any(|end| fields[column].name.ends_with(end))
+    };
+    let (keys, values): (Vec<usize>, Vec<usize>) = members.iter().copied().partition(is_key);
+    let element = |column: &usize| -> &DataType { &fields[*column].data_type.plain().children()[0] };
+    let can_be_key =
+        |column| element(column).is_string() || (element(column).primitive().is_some() && !element(column).is_float());
+    let is_valid =
+        keys.iter().all(can_be_key) && !values.is_empty() && values.iter().all(|column| element(column).is_number());
+    (is_valid && !members.iter().any(|column| key_columns.contains(column))).then_some(Role::SumMap { keys, values })
+}
