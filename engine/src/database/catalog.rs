@@ -48,7 +48,8 @@ impl Database {
     /// The materialized views that an insert into `id` fires, in order of creation.
     pub fn views_on(&self, id: &TableId) -> Vec<&Rc<Table>> {
         let fires = |table: &&Rc<Table>| {
-            table.view.attached_to.as_ref() == Some(id) && table.materialized_view().is_some_and(|view| view.source.as_ref() == Some(id))
+            table.view.attached_to.as_ref() == Some(id)
+                && table.materialized_view().is_some_and(|view| view.source.as_ref() == Some(id))
         };
         let mut views: Vec<_> = self.tables().filter(fires).collect();
         views.sort_by_key(|view| view.created_by);
@@ -66,7 +67,11 @@ impl Database {
             Some(database) => TableId::new(database, &name.name),
             None => {
                 let temporary = TableId::new("", &name.name);
-                if self.tables.contains_key(&temporary) { temporary } else { TableId { database: current.into(), ..temporary } }
+                if self.tables.contains_key(&temporary) {
+                    temporary
+                } else {
+                    TableId { database: current.into(), ..temporary }
+                }
             }
         }
     }

@@ -18,7 +18,8 @@ impl Execution {
         for setting in settings {
             if setting.name == CLOCK_SETTING {
                 let (from, time) = expr::evaluate_constant(&setting.value, &self.environment)?;
-                let time = functions::cast_value(&time, &from, &DataType::DateTime(None), &self.environment).at(setting.span)?;
+                let time = functions::cast_value(&time, &from, &DataType::DateTime(None), &self.environment)
+                    .at(setting.span)?;
                 self.move_clock(Value::to(&time)).await?;
             } else {
                 self.environment = expr::with_settings(&self.environment, std::slice::from_ref(setting))?;
@@ -65,7 +66,8 @@ impl Execution {
         let now = self.database.now;
         let zone = Zone::of(&DataType::DateTime(None), &self.environment)?;
         let view = self.database.table_mut(id)?;
-        view.view.next_refresh = view.definition.sql.refresh.as_ref().map(|refresh| zone.instant(next_refresh(refresh, zone.local(now))));
+        view.view.next_refresh =
+            view.definition.sql.refresh.as_ref().map(|refresh| zone.instant(next_refresh(refresh, zone.local(now))));
         Ok(())
     }
 
@@ -79,7 +81,13 @@ impl Execution {
     async fn move_clock(&mut self, now: i64) -> Result<()> {
         (self.database.now, self.environment.now) = (now, now);
         for table in Vec::from_iter(self.database.tables().cloned()) {
-            let empty: Vec<_> = table.parts.active.iter().filter(|part| part.rows == 0 && part.origin.written_at < now).cloned().collect();
+            let empty: Vec<_> = table
+                .parts
+                .active
+                .iter()
+                .filter(|part| part.rows == 0 && part.origin.written_at < now)
+                .cloned()
+                .collect();
             if !empty.is_empty() && table.layout().is_some_and(|layout| layout.settings.remove_empty_parts) {
                 self.change_parts(&table.id, PartChange::Removal, empty, None)?;
             }
@@ -90,11 +98,16 @@ impl Execution {
     /// Each runs once, however many of its times have passed, and after the views that it depends on.
     async fn refresh_due_views(&mut self) -> Result<()> {
         let now = self.database.now;
-        let due = self.database.tables().filter(|table| !table.view.refreshes_stopped && table.view.next_refresh.is_some_and(|next| next <= now));
+        let due = self
+            .database
+            .tables()
+            .filter(|table| !table.view.refreshes_stopped && table.view.next_refresh.is_some_and(|next| next <= now));
         let mut due: Vec<_> = due.cloned().collect();
         due.sort_by_key(|view| view.created_by);
         while !due.is_empty() {
-            let waits = |refresh: &ast::Refresh| refresh.depends_on.iter().any(|name| due.iter().any(|other| other.id == self.database.resolve(name)));
+            let waits = |refresh: &ast::Refresh| {
+                refresh.depends_on.iter().any(|name| due.iter().any(|other| other.id == self.database.resolve(name)))
+            };
             let ready = due.iter().position(|view| !view.definition.sql.refresh.as_ref().is_some_and(waits));
             let view = due.remove(ready.unwrap_or(0));
             self.refresh(&view.id).await?;
@@ -112,7 +125,8 @@ fn next_refresh(refresh: &ast::Refresh, now: i64) -> i64 {
     if refresh.after {
         return add(now, refresh.period);
     }
-    let (months, seconds) = (refresh.period.months.min(12_000) as i64, refresh.period.seconds.clamp(1, u32::MAX.into()) as i64);
+    let (months, seconds) =
+        (refresh.period.months.min(12_000) as i64, refresh.period.seconds.clamp(1, u32::MAX.into()) as i64);
     let start = if months > 0 {
         let first = Civil::new(1970, 1, 1).months();
         let month = Civil::from_days(now.div_euclid(DAY)).months();

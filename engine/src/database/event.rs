@@ -11,9 +11,17 @@ use crate::types::{Block, Schema};
 #[derive(Debug, Clone)]
 pub enum Event {
     /// Parts were written, replaced or removed. `table` is the one that holds them, which may be an inner table.
-    Parts { table: TableId, change: PartChange, retired: Vec<Rc<Part>>, made: Option<Rc<Part>> },
+    Parts {
+        table: TableId,
+        change: PartChange,
+        retired: Vec<Rc<Part>>,
+        made: Option<Rc<Part>>,
+    },
     /// A block was not written to a partition, because the table had been sent the same block before.
-    Duplicate { table: TableId, partition_id: Rc<str> },
+    Duplicate {
+        table: TableId,
+        partition_id: Rc<str>,
+    },
     Read(Read),
     /// Only when traced: a block of the stored columns reached a table, before any sorting. Its parts follow.
     Arrival {
@@ -23,9 +31,17 @@ pub enum Event {
         from: Vec<usize>,
     },
     /// Only when traced: a view ran on the block of an earlier arrival.
-    ViewRun { view: TableId, arrival: usize, schema: Schema, output: Block },
+    ViewRun {
+        view: TableId,
+        arrival: usize,
+        schema: Schema,
+        output: Block,
+    },
     /// A view, or the write of its output, failed.
-    ViewFailure { view: TableId, error: Error },
+    ViewFailure {
+        view: TableId,
+        error: Error,
+    },
 }
 
 /// One scan of a MergeTree table.

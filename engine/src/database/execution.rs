@@ -43,17 +43,26 @@ impl Execution {
         }
         self.database.statements += 1;
         self.database.random = Rc::unwrap_or_clone(self.environment.random);
-        Outcome { database: self.database, result, events: self.events.take(), progress: self.environment.work.progress() }
+        Outcome {
+            database: self.database,
+            result,
+            events: self.events.take(),
+            progress: self.environment.work.progress(),
+        }
     }
 
     async fn execute(&mut self, statement: &ast::Statement, text: &str) -> Result<Option<Rows>> {
         self.environment = expr::with_settings(&self.environment, &statement.settings)?;
         let rows = match &statement.kind {
             StatementKind::Query(query) => self.select(query).await?,
-            StatementKind::Explain(explain) => self.rows(super::explain::explain(explain, self.reader(), &self.environment).await?),
+            StatementKind::Explain(explain) => {
+                self.rows(super::explain::explain(explain, self.reader(), &self.environment).await?)
+            }
             StatementKind::Show(show) => self.show(show).await?,
             StatementKind::Describe(source) => self.describe(source)?,
-            StatementKind::Exists { table, view } => self.answer(self.database.find(table).is_ok_and(|table| table.is_view() || !view)),
+            StatementKind::Exists { table, view } => {
+                self.answer(self.database.find(table).is_ok_and(|table| table.is_view() || !view))
+            }
             StatementKind::ExistsDatabase(name) => self.answer(self.database.check_database(name).is_ok()),
             command => return self.command(command, text).await.map(|()| None),
         };
@@ -73,15 +82,21 @@ impl Execution {
             StatementKind::Truncate { table, if_exists } => self.truncate(table, *if_exists),
             StatementKind::Detach { table, if_exists } => self.detach(table, *if_exists),
             StatementKind::Attach { table, if_not_exists } => self.attach(table, *if_not_exists),
-            StatementKind::Rename { tables, if_exists } => tables.iter().try_for_each(|(from, to)| self.rename(from, to, *if_exists)),
+            StatementKind::Rename { tables, if_exists } => {
+                tables.iter().try_for_each(|(from, to)| self.rename(from, to, *if_exists))
+            }
             StatementKind::RenameDatabase { from, to } => self.rename_database(from, to),
             StatementKind::Exchange(pairs) => pairs.iter().try_for_each(|(left, right)| self.exchange(left, right)),
             StatementKind::Delete { table, partition, filter } => self.delete_lightly(table, partition, filter).await,
-            StatementKind::Update { .. } => Err(Error::unsupported("the lightweight UPDATE; write ALTER TABLE … UPDATE")),
+            StatementKind::Update { .. } => {
+                Err(Error::unsupported("the lightweight UPDATE; write ALTER TABLE … UPDATE"))
+            }
             StatementKind::Optimize(optimize) => self.optimize(optimize).await,
             StatementKind::System(system) => self.system(system).await,
             StatementKind::Set(settings) => self.set(settings).await,
-            StatementKind::Use(name) => self.database.check_database(name).map(|()| self.database.current = name.as_str().into()),
+            StatementKind::Use(name) => {
+                self.database.check_database(name).map(|()| self.database.current = name.as_str().into())
+            }
             _ => unreachable!("statements with a result are not commands"),
         }
     }
@@ -89,9 +104,10 @@ impl Execution {
     async fn system(&mut self, system: &System) -> Result<()> {
         match system {
             System::Merges { start, table } => self.switch_merges(table.as_ref(), *start).await,
-            System::TtlMerges { start, table } => {
-                self.tables_named(table.as_ref()).iter().try_for_each(|id| self.database.table_mut(id).map(|table| table.parts.ttl_merges_stopped = !start))
-            }
+            System::TtlMerges { start, table } => self
+                .tables_named(table.as_ref())
+                .iter()
+                .try_for_each(|id| self.database.table_mut(id).map(|table| table.parts.ttl_merges_stopped = !start)),
             System::ScheduleMerge { table, parts } => self.merge_named_parts(table, parts),
             System::Views { start, view } => self.switch_refreshes(view.as_ref(), *start).await,
             System::RefreshView(view) => self.refresh(&self.refreshable(view)?).await,
@@ -133,7 +149,13 @@ impl Execution {
     }
 
     /// The one way in which a table's active parts change.
-    pub fn change_parts(&mut self, id: &TableId, change: PartChange, retired: Vec<Rc<Part>>, made: Option<Part>) -> Result<()> {
+    pub fn change_parts(
+        &mut self,
+        id: &TableId,
+        change: PartChange,
+        retired: Vec<Rc<Part>>,
+        made: Option<Part>,
+    ) -> Result<()> {
         let (made, now, statement) = (made.map(Rc::new), self.database.now, self.database.statements);
         self.database.table_mut(id)?.parts.apply(change, &retired, made.as_ref(), now, statement);
         self.record(Event::Parts { table: id.clone(), change, retired, made });
@@ -143,7 +165,9 @@ impl Execution {
     /// The table that holds the rows of `name`, if it exists; or every table.
     pub fn tables_named(&self, name: Option<&ast::TableName>) -> Vec<TableId> {
         match name {
-            Some(name) => Vec::from_iter(self.database.storage_of(&self.database.resolve(name)).map(|table| table.id.clone())),
+            Some(name) => {
+                Vec::from_iter(self.database.storage_of(&self.database.resolve(name)).map(|table| table.id.clone()))
+            }
             None => self.database.tables.keys().cloned().collect(),
         }
     }

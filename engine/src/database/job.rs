@@ -8,7 +8,7 @@ use std::task::{Context, Poll, Waker};
 use super::execution::Execution;
 use super::{Database, Event, Read};
 use crate::error::Result;
-use crate::formats;
+use crate::formats::{Format, Output, Statistics};
 use crate::runtime::{Environment, Progress, Work, run_to_end};
 use crate::types::{Block, Schema};
 
@@ -71,7 +71,9 @@ impl Outcome {
     pub fn write(&self, default_format: &str, elapsed_seconds: f64) -> Result<Vec<u8>> {
         let Some(rows) = self.result.as_ref().map_err(Clone::clone)? else { return Ok(Vec::new()) };
         let Progress { rows_read, bytes_read, .. } = self.progress;
-        FORMATS_WRITE
+        let statistics = Statistics { elapsed_seconds, rows_read, bytes_read, rows_before_limit: None };
+        let output = Output { schema: &rows.schema, blocks: &rows.blocks, totals: rows.totals.as_ref(), statistics };
+        Format::named(rows.format.as_deref().unwrap_or(default_format))?.write(&output, &rows.environment)
     }
 }
 

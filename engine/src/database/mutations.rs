@@ -21,7 +21,10 @@ const PART_COLUMNS: [&str; 2] = ["_part", "_partition_id"];
 
 /// One command, bound.
 enum Change {
-    Update { filter: Expr, values: Vec<(usize, Expr)> },
+    Update {
+        filter: Expr,
+        values: Vec<(usize, Expr)>,
+    },
     Delete(Expr),
     Hide(Expr),
     DropHidden,
@@ -44,16 +47,32 @@ struct Rewrite<'a> {
 }
 
 impl Execution {
-    pub async fn delete_lightly(&mut self, name: &ast::TableName, partition: &Option<ast::Partition>, filter: &ast::Expr) -> Result<()> {
+    pub async fn delete_lightly(
+        &mut self,
+        name: &ast::TableName,
+        partition: &Option<ast::Partition>,
+        filter: &ast::Expr,
+    ) -> Result<()> {
         let table = self.database.find(name)?.clone();
         let Some(layout) = table.layout() else {
             bail!(BadArguments, "DELETE FROM needs a MergeTree table, and {} is not one", table.id)
         };
         if !table.definition.projections.is_empty() && layout.settings.lightweight_mutation_projection_mode == "throw" {
-            bail!(SupportIsDisabled, "DELETE FROM a table with projections needs its lightweight_mutation_projection_mode set to 'drop' or 'rebuild'");
+            bail!(
+                SupportIsDisabled,
+                "DELETE FROM a table with projections needs its lightweight_mutation_projection_mode set to 'drop' or 'rebuild'"
+            );
         }
         let hide = ast::Assignment { column: ROW_EXISTS.to_owned(), value: ast::Expr::literal(ast::Literal::UInt(0)) };
-        self.mutate(&table.id, vec![AlterCommand::Update { assignments: vec![hide], partition: partition.clone(), filter: filter.clone() }]).await
+        self.mutate(
+            &table.id,
+            vec![AlterCommand::Update {
+                assignments: vec![hide],
+                partition: partition.clone(),
+                filter: filter.clone(),
+            }],
+        )
+        .await
     }
 
     /// While merges are stopped, the mutation is recorded and waits.
@@ -75,8 +94,11 @@ impl Execution {
         for id in self.tables_named(name) {
             self.database.table_mut(&id)?.parts.merges_stopped = !start;
             let table = self.database.table(&id)?.clone();
-            for mutation in table.parts.mutations.iter().filter(|mutation| start && !table.parts.awaiting(mutation).is_empty()) {
-                let changes = self.bind_changes(&table, &mutation.commands).await.map_err(|error| error.without_span())?;
+            for mutation in
+                table.parts.mutations.iter().filter(|mutation| start && !table.parts.awaiting(mutation).is_empty())
+            {
+                let changes =
+                    self.bind_changes(&table, &mutation.commands).await.map_err(|error| error.without_span())?;
                 self.mutate_parts(&id, mutation, &changes).await?;
             }
         }
@@ -99,10 +121,19 @@ impl Execution {
     fn mutated(&self, table: &Table, part: &Rc<Part>, mutation: &Mutation, changes: &[Change]) -> Result<Part> {
         let (layout, environment, parents) = (&part.layout, &self.environment, std::slice::from_ref(part));
         let (block, visible) = (part.block(environment)?, part.visible.clone());
-        let mut rewrite = Rewrite { columns: &layout.columns, name: Some(&part.name), environment, block, visible, is_changed: false };
+        let mut rewrite = Rewrite {
+            columns: &layout.columns,
+            name: Some(&part.name),
+            environment,
+            block,
+            visible,
+            is_changed: false,
+        };
         let mut projections: Vec<&str> = part.projections.iter().map(|(name, _)| name.as_str()).collect();
         for (change, command) in changes.iter().zip(&mutation.commands) {
-            if partition_of(command).map_or(Ok(false), |partition| parts_in(parents, partition, layout, environment).map(|parts| parts.is_empty()))? {
+            if partition_of(command).map_or(Ok(false), |partition| {
+                parts_in(parents, partition, layout, environment).map(|parts| parts.is_empty())
+            })? {
                 continue;
             }
             match change {
@@ -127,7 +158,11 @@ impl Execution {
         if rewrite.is_changed {
             mutated = Part::new(layout.clone(), name.clone(), part.partition.clone(), rewrite.block, origin.clone())?;
             mutated.visible = rewrite.visible;
-            let wanted = table.definition.projections.iter().filter(|projection| projections.contains(&projection.name.as_str()));
+            let wanted = table
+                .definition
+                .projections
+                .iter()
+                .filter(|projection| projections.contains(&projection.name.as_str()));
             super::projections::build(wanted, &mut mutated, environment)?;
         }
         (mutated.name, mutated.origin) = (name, origin);
@@ -138,7 +173,8 @@ impl Execution {
         let changes = self.bind_changes(table, commands).await?;
         let (columns, environment) = (&*table.definition.columns, &self.environment);
         let mutated = |block: &Block| {
-            let mut rewrite = Rewrite { columns, name: None, environment, block: block.clone(), visible: None, is_changed: false };
+            let mut rewrite =
+                Rewrite { columns, name: None, environment, block: block.clone(), visible: None, is_changed: false };
             changes.iter().try_for_each(|change| rewrite.apply(change)).map(|()| rewrite.block)
         };
         let blocks = table.blocks.iter().map(mutated).collect::<Result<_>>()?;
@@ -149,7 +185,9 @@ impl Execution {
         let mut changes = Vec::new();
         for command in commands {
             changes.push(match command {
-                AlterCommand::Update { assignments, filter, .. } if assignments.iter().all(|assignment| assignment.column == ROW_EXISTS) => {
+                AlterCommand::Update { assignments, filter, .. }
+                    if assignments.iter().all(|assignment| assignment.column == ROW_EXISTS) =>
+                {
                     Change::Hide(self.bind_filter(table, filter).await?)
                 }
                 AlterCommand::Update { assignments, filter, .. } => {
@@ -157,7 +195,10 @@ impl Execution {
                     for ast::Assignment { column, value } in assignments {
                         let column = updatable_column(table, column, &self.environment)?;
                         let data_type = &table.definition.columns.fields()[column].data_type;
-                        values.push((column, self.bind_for_mutation(table, value).await?.cast(data_type, &self.environment)?));
+                        values.push((
+                            column,
+                            self.bind_for_mutation(table, value).await?.cast(data_type, &self.environment)?,
+                        ));
                     }
                     Change::Update { filter: self.bind_filter(table, filter).await?, values }
                 }
@@ -166,14 +207,16 @@ impl Execution {
                 AlterCommand::MaterializeTtl { .. } => Change::Expire,
                 AlterCommand::ModifyColumn { column, .. } if column.ttl.is_some() => Change::Expire,
                 AlterCommand::Clear { element: Element::Column, name, if_exists, .. }
-                | AlterCommand::Materialize { element: Element::Column, name, if_exists, .. } => match table.definition.columns.position(name) {
-                    Some(column) if table.layout().is_some_and(|layout| layout.is_key_column(column)) => {
-                        bail!(AlterOfColumnIsForbidden, "{name} is part of a key, so it cannot be rewritten")
+                | AlterCommand::Materialize { element: Element::Column, name, if_exists, .. } => {
+                    match table.definition.columns.position(name) {
+                        Some(column) if table.layout().is_some_and(|layout| layout.is_key_column(column)) => {
+                            bail!(AlterOfColumnIsForbidden, "{name} is part of a key, so it cannot be rewritten")
+                        }
+                        Some(column) if column < table.definition.columns.stored().len() => Change::Reset(column),
+                        _ if *if_exists => Change::Nothing,
+                        _ => bail!(NotFoundColumnInBlock, "{} has no stored column {name}", table.id),
                     }
-                    Some(column) if column < table.definition.columns.stored().len() => Change::Reset(column),
-                    _ if *if_exists => Change::Nothing,
-                    _ => bail!(NotFoundColumnInBlock, "{} has no stored column {name}", table.id),
-                },
+                }
                 AlterCommand::Materialize { element: Element::Projection, name, if_exists, .. } => {
                     if !if_exists && !table.definition.projections.iter().any(|projection| projection.name == *name) {
                         bail!(NoSuchProjectionInTable, "{} has no projection named {name}", table.id);
@@ -190,14 +233,18 @@ impl Execution {
         let bound = self.bind_for_mutation(table, filter).await?;
         let data_type = bound.data_type().base();
         if !(data_type.is_integer() || data_type.is_float() || *data_type == DataType::Nothing) {
-            return Err(error!(IllegalTypeOfArgument, "A condition must be a number, not of type {data_type}").at(filter.span));
+            return Err(
+                error!(IllegalTypeOfArgument, "A condition must be a number, not of type {data_type}").at(filter.span)
+            );
         }
         Ok(bound)
     }
 
     async fn bind_for_mutation(&self, table: &Table, expr: &ast::Expr) -> Result<Expr> {
         let mut fields = table.definition.columns.fields().to_vec();
-        fields.extend(table.layout().into_iter().flat_map(|_| PART_COLUMNS.map(|name| Field::new(name, DataType::String))));
+        fields.extend(
+            table.layout().into_iter().flat_map(|_| PART_COLUMNS.map(|name| Field::new(name, DataType::String))),
+        );
         query::bind_with_subqueries(expr, &fields, self.reader(), &self.environment).await
     }
 }
@@ -210,10 +257,13 @@ impl Rewrite<'_> {
                 if !rows.is_empty() {
                     let before = self.block.take(&rows);
                     for (column, value) in values {
-                        self.block.columns[*column] = self.block.columns[*column].replace_rows(&rows, &self.evaluate(value, &before)?);
+                        self.block.columns[*column] =
+                            self.block.columns[*column].replace_rows(&rows, &self.evaluate(value, &before)?);
                     }
                     let updated: Vec<usize> = values.iter().map(|(column, _)| *column).collect();
-                    materialized_from(self.columns, &updated, self.environment)?.into_iter().try_for_each(|column| self.apply(&Change::Reset(column)))?;
+                    materialized_from(self.columns, &updated, self.environment)?
+                        .into_iter()
+                        .try_for_each(|column| self.apply(&Change::Reset(column)))?;
                     self.is_changed = true;
                 }
             }
@@ -221,7 +271,8 @@ impl Rewrite<'_> {
                 let matches = self.evaluate(filter, &self.block)?.truth();
                 let was_visible = |row: usize| self.visible.as_ref().is_none_or(|visible| visible[row] != 0);
                 if (0..matches.len()).any(|row| matches[row] != 0 && was_visible(row)) {
-                    self.visible = Some((0..matches.len()).map(|row| u8::from(matches[row] == 0 && was_visible(row))).collect());
+                    self.visible =
+                        Some((0..matches.len()).map(|row| u8::from(matches[row] == 0 && was_visible(row))).collect());
                     self.is_changed = true;
                     if matches!(change, Change::Delete(_)) {
                         self.drop_hidden();
@@ -231,7 +282,8 @@ impl Rewrite<'_> {
             Change::DropHidden => self.drop_hidden(),
             Change::Reset(column) => {
                 let known = self.block.columns.iter().cloned().map(Some).collect();
-                self.block.columns[*column] = self.columns.complete(known, self.block.rows, self.environment).default(*column)?;
+                self.block.columns[*column] =
+                    self.columns.complete(known, self.block.rows, self.environment).default(*column)?;
                 self.is_changed = true;
             }
             Change::Expire | Change::BuildProjection(_) | Change::Nothing => {}
@@ -247,10 +299,15 @@ impl Rewrite<'_> {
     }
 
     fn evaluate(&self, expr: &Expr, block: &Block) -> Result<Column> {
-        let part_column = |index: usize| self.name.map(|name| if index == 0 { name.to_string() } else { name.partition_id.to_string() });
+        let part_column = |index: usize| {
+            self.name.map(|name| if index == 0 { name.to_string() } else { name.partition_id.to_string() })
+        };
         let expr = expr.replace(&mut |inner| {
             let crate::expr::ExprKind::Input(input) = inner.kind() else { return None };
-            Some(Expr::constant(DataType::String, Value::text(part_column(input.checked_sub(self.columns.fields().len())?)?)))
+            Some(Expr::constant(
+                DataType::String,
+                Value::text(part_column(input.checked_sub(self.columns.fields().len())?)?),
+            ))
         });
         self.columns.evaluate(&expr, block, self.environment)
     }
@@ -277,8 +334,13 @@ fn updatable_column(table: &Table, name: &str, environment: &Environment) -> Res
         bail!(CannotUpdateColumn, "{name} is MATERIALIZED, so it cannot be updated");
     }
     let Some(layout) = table.layout() else { return Ok(column) };
-    let decides_rows = |column: usize| matches!(layout.rule.role(column), crate::storage::Role::Version | crate::storage::Role::Sign);
-    if materialized_from(columns, &[column], environment)?.into_iter().chain([column]).any(|column| layout.is_key_column(column) || decides_rows(column)) {
+    let decides_rows =
+        |column: usize| matches!(layout.rule.role(column), crate::storage::Role::Version | crate::storage::Role::Sign);
+    if materialized_from(columns, &[column], environment)?
+        .into_iter()
+        .chain([column])
+        .any(|column| layout.is_key_column(column) || decides_rows(column))
+    {
         bail!(CannotUpdateColumn, "{name} cannot be updated: it decides how rows are sorted, partitioned or merged");
     }
     Ok(column)
@@ -287,7 +349,9 @@ fn updatable_column(table: &Table, name: &str, environment: &Environment) -> Res
 /// The MATERIALIZED columns that are computed from any of `sources`, directly or not, in an order fit to recompute them.
 fn materialized_from(columns: &Columns, sources: &[usize], environment: &Environment) -> Result<Vec<usize>> {
     let mut dependent = Vec::new();
-    for column in (0..columns.stored().len()).filter(|&column| columns.specs()[column].kind == Some(DefaultKind::Materialized)) {
+    for column in
+        (0..columns.stored().len()).filter(|&column| columns.specs()[column].kind == Some(DefaultKind::Materialized))
+    {
         let inputs = columns.bind_default(column, environment)?.map(|default| default.inputs()).unwrap_or_default();
         if inputs.iter().any(|input| sources.contains(input)) {
             dependent.push(column);

@@ -95,7 +95,14 @@ impl PartSet {
     }
 
     /// Makes `made` active in place of `retired`.
-    pub(super) fn apply(&mut self, change: PartChange, retired: &[Rc<Part>], made: Option<&Rc<Part>>, at: i64, statement: u32) {
+    pub(super) fn apply(
+        &mut self,
+        change: PartChange,
+        retired: &[Rc<Part>],
+        made: Option<&Rc<Part>>,
+        at: i64,
+        statement: u32,
+    ) {
         for part in retired.iter().rev() {
             if let Some(position) = self.position(&part.name) {
                 self.active.remove(position);
@@ -105,6 +112,12 @@ impl PartSet {
             self.active.insert(self.active.partition_point(|other| other.name < part.name), part.clone());
         }
         let retired = retired.iter().map(|part| Rc::new(part.without_rows())).collect();
-        self.log.push(PartEvent { change, at, statement, made: made.map(|part| (part.name.clone(), part.rows)), retired });
+        self.log.push(PartEvent {
+            change,
+            at,
+            statement,
+            made: made.map(|part| (part.name.clone(), part.rows)),
+            retired,
+        });
     }
 }

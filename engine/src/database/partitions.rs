@@ -20,7 +20,11 @@ impl Execution {
             AlterCommand::DropPartition(partition) => self.remove_parts(&table.id, active(partition)?),
             AlterCommand::DetachPartition(partition) => {
                 let parts = active(partition)?;
-                self.database.table_mut(&table.id)?.parts.detached.extend(parts.iter().filter(|part| part.rows > 0).cloned());
+                self.database
+                    .table_mut(&table.id)?
+                    .parts
+                    .detached
+                    .extend(parts.iter().filter(|part| part.rows > 0).cloned());
                 self.remove_parts(&table.id, parts)
             }
             AlterCommand::DropDetachedPartition(_) if !self.environment.settings.allow_drop_detached => {
@@ -30,8 +34,12 @@ impl Execution {
             AlterCommand::AttachPartition { partition, from: None } => {
                 self.take_detached(&table, partition)?.iter().try_for_each(|part| self.attach_part(&table, part, 0))
             }
-            AlterCommand::AttachPartition { partition, from: Some(from) } => self.copy_partitions(&table.id, from, partition, false),
-            AlterCommand::ReplacePartition { partition, from } => self.copy_partitions(&table.id, from, partition, true),
+            AlterCommand::AttachPartition { partition, from: Some(from) } => {
+                self.copy_partitions(&table.id, from, partition, false)
+            }
+            AlterCommand::ReplacePartition { partition, from } => {
+                self.copy_partitions(&table.id, from, partition, true)
+            }
             AlterCommand::MovePartition { partition, to } => {
                 let (parts, target) = (active(partition)?, self.database.find(to)?.id.clone());
                 if target != table.id {
@@ -44,10 +52,17 @@ impl Execution {
         }
     }
 
-    pub fn copy_partitions(&mut self, id: &TableId, from: &ast::TableName, partition: &ast::Partition, replace: bool) -> Result<()> {
+    pub fn copy_partitions(
+        &mut self,
+        id: &TableId,
+        from: &ast::TableName,
+        partition: &ast::Partition,
+        replace: bool,
+    ) -> Result<()> {
         let source = self.database.storage_of(&self.database.resolve(from)).at(from.span)?.clone();
         let target = self.database.storage_of(id)?.clone();
-        let (source_layout, layout) = (source.layout_for("copying partitions")?, target.layout_for("copying partitions")?);
+        let (source_layout, layout) =
+            (source.layout_for("copying partitions")?, target.layout_for("copying partitions")?);
         check_same_layout(&source_layout, &layout).at(from.span)?;
         if replace {
             // ClickHouse spends a block number on marking the old parts as dropped.
@@ -69,9 +84,16 @@ impl Execution {
     }
 
     fn take_detached(&mut self, table: &Table, partition: &ast::Partition) -> Result<Vec<Rc<Part>>> {
-        let parts = parts_in(&table.parts.detached, partition, &*table.layout_for("detached parts")?, &self.environment);
-        let parts = parts.map_err(|error| if error.subject().is_some() { error.with_code(error::Code::BadDataPartName) } else { error })?;
-        self.database.table_mut(&table.id)?.parts.detached.retain(|part| !parts.iter().any(|taken| Rc::ptr_eq(taken, part)));
+        let parts =
+            parts_in(&table.parts.detached, partition, &*table.layout_for("detached parts")?, &self.environment);
+        let parts = parts.map_err(|error| {
+            if error.subject().is_some() { error.with_code(error::Code::BadDataPartName) } else { error }
+        })?;
+        self.database
+            .table_mut(&table.id)?
+            .parts
+            .detached
+            .retain(|part| !parts.iter().any(|taken| Rc::ptr_eq(taken, part)));
         Ok(parts)
     }
 
@@ -82,19 +104,28 @@ impl Execution {
         let number = self.database.table_mut(&table.id)?.parts.next_block_number();
         attached.name = PartName::fresh(part.name.partition_id.clone(), number, level);
         attached.origin = self.origin_from(std::slice::from_ref(part));
-        attached.projections.retain(|(name, _)| table.definition.projections.iter().any(|projection| projection.name == *name));
+        attached
+            .projections
+            .retain(|(name, _)| table.definition.projections.iter().any(|projection| projection.name == *name));
         self.change_parts(&table.id, PartChange::Attach, Vec::new(), Some(attached))
     }
 }
 
 /// Those of `parts` that a PARTITION or PART clause names.
-pub fn parts_in(parts: &[Rc<Part>], partition: &ast::Partition, layout: &Layout, environment: &Environment) -> Result<Vec<Rc<Part>>> {
+pub fn parts_in(
+    parts: &[Rc<Part>],
+    partition: &ast::Partition,
+    layout: &Layout,
+    environment: &Environment,
+) -> Result<Vec<Rc<Part>>> {
     let id = match partition {
         ast::Partition::All => return Ok(parts.to_vec()),
         ast::Partition::Part(text) => {
             let name = PartName::parse(text)?;
             let part = parts.iter().find(|part| part.name == name).cloned();
-            return part.map(|part| vec![part]).ok_or_else(|| error!(NoSuchDataPart, "There is no such part as {text}").about(text));
+            return part
+                .map(|part| vec![part])
+                .ok_or_else(|| error!(NoSuchDataPart, "There is no such part as {text}").about(text));
         }
         ast::Partition::Id(id) => id.as_str().into(),
         ast::Partition::Value(value) => partition_of(value, layout, environment).at(value.span)?.id,
@@ -131,7 +162,10 @@ fn check_same_layout(source: &Layout, target: &Layout) -> Result<()> {
         ("primary", &source.primary_key, &target.primary_key),
     ] {
         if from.names != to.names {
-            bail!(BadArguments, "Parts cannot be copied between tables with different {what} keys: ({from}) and ({to})");
+            bail!(
+                BadArguments,
+                "Parts cannot be copied between tables with different {what} keys: ({from}) and ({to})"
+            );
         }
     }
     Ok(())

@@ -26,12 +26,19 @@ impl Database {
 
 impl Execution {
     pub async fn show(&self, show: &Show) -> Result<Rows> {
-        let statement = |text: String| self.rows(rows_of(&[("statement", DataType::String)], vec![vec![Value::text(text)]]));
+        let statement =
+            |text: String| self.rows(rows_of(&[("statement", DataType::String)], vec![vec![Value::text(text)]]));
         let (listing, filter) = match show {
             Show::Tables { database, temporary, filter } => {
                 let database = if *temporary { "" } else { database.as_deref().unwrap_or(&self.database.current) };
                 self.database.check_database(database)?;
-                (format!("SELECT name FROM (SELECT * FROM system.tables WHERE database = {}) ORDER BY name", quote_string(database)), filter)
+                (
+                    format!(
+                        "SELECT name FROM (SELECT * FROM system.tables WHERE database = {}) ORDER BY name",
+                        quote_string(database)
+                    ),
+                    filter,
+                )
             }
             Show::Databases(filter) => ("SELECT name FROM system.databases ORDER BY name".to_owned(), filter),
             Show::Columns { table, filter } => {
@@ -47,7 +54,13 @@ impl Execution {
                 (listing, filter)
             }
             Show::Create { table, view } => {
-                let missing = |error: crate::error::Error| if error.code() == Code::UnknownTable { error.with_code(Code::CannotGetCreateTableQuery) } else { error };
+                let missing = |error: crate::error::Error| {
+                    if error.code() == Code::UnknownTable {
+                        error.with_code(Code::CannotGetCreateTableQuery)
+                    } else {
+                        error
+                    }
+                };
                 let table = self.database.find(table).map_err(missing)?;
                 if *view && !table.is_view() {
                     bail!(BadArguments, "{} is not a view", table.id);
@@ -58,25 +71,37 @@ impl Execution {
                 self.database.check_database(name)?;
                 let engine = Some(ast::Engine { name: "Atomic".to_owned(), ..Default::default() });
                 let comment = self.database.databases.get(name.as_str()).cloned().flatten();
-                return Ok(statement(ast::CreateDatabase { name: name.clone(), if_not_exists: false, engine, comment }.to_multiline_sql()));
+                return Ok(statement(
+                    ast::CreateDatabase { name: name.clone(), if_not_exists: false, engine, comment }
+                        .to_multiline_sql(),
+                ));
             }
         };
         let select = sql::parse_query(&listing)?.first_select().clone();
-        self.select(&ast::Select { filter: filter.condition.clone(), limit: filter.limit.clone(), ..select }.into()).await
+        self.select(&ast::Select { filter: filter.condition.clone(), limit: filter.limit.clone(), ..select }.into())
+            .await
     }
 
     pub fn describe(&self, source: &TableSource) -> Result<Rows> {
         let columns = match source {
-            TableSource::Table(name) if &*self.database.resolve(name).database != "system" => self.database.find(name)?.definition.sql.columns.clone(),
+            TableSource::Table(name) if &*self.database.resolve(name).database != "system" => {
+                self.database.find(name)?.definition.sql.columns.clone()
+            }
             _ => self.schema_of(&select_all(source.clone()))?.iter().map(column_definition).collect::<Result<_>>()?,
         };
         let row = |column: &ast::ColumnDef| {
             let data_type = column.data_type.as_ref().map(ToSql::to_multiline_sql).unwrap_or_default();
             let (kind, default) = default_texts(column);
-            let (comment, ttl) = (column.comment.clone().unwrap_or_default(), column.ttl.as_ref().map(ToSql::to_sql).unwrap_or_default());
-            [column.name.clone(), data_type, kind.to_owned(), default, comment, column.codecs.to_sql(), ttl].map(Value::text).to_vec()
+            let (comment, ttl) = (
+                column.comment.clone().unwrap_or_default(),
+                column.ttl.as_ref().map(ToSql::to_sql).unwrap_or_default(),
+            );
+            [column.name.clone(), data_type, kind.to_owned(), default, comment, column.codecs.to_sql(), ttl]
+                .map(Value::text)
+                .to_vec()
         };
-        let names = ["name", "type", "default_type", "default_expression", "comment", "codec_expression", "ttl_expression"];
+        let names =
+            ["name", "type", "default_type", "default_expression", "comment", "codec_expression", "ttl_expression"];
         Ok(self.rows(rows_of(&names.map(|name| (name, DataType::String)), columns.iter().map(row).collect())))
     }
 
@@ -102,7 +127,10 @@ pub fn select_all(source: TableSource) -> ast::Query {
 }
 
 pub fn rows_of(columns: &[(&str, DataType)], rows: Vec<Vec<Value>>) -> (Schema, Vec<Block>) {
-    let values = columns.iter().enumerate().map(|(index, (_, data_type))| Column::from_values(data_type, rows.iter().map(|row| &row[index])));
+    let values = columns
+        .iter()
+        .enumerate()
+        .map(|(index, (_, data_type))| Column::from_values(data_type, rows.iter().map(|row| &row[index])));
     let blocks = Vec::from_iter((!rows.is_empty()).then(|| Block::new(values.collect(), rows.len())));
     (columns.iter().map(|(name, data_type)| Field::new(*name, data_type.clone())).collect(), blocks)
 }

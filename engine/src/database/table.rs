@@ -94,7 +94,9 @@ impl Table {
     pub fn rows(&self) -> Option<u64> {
         match self.definition.engine {
             Engine::MergeTree(_) => Some(self.parts.active.iter().map(|part| part.rows as u64).sum()),
-            Engine::Memory | Engine::Log | Engine::Distinct(_) => Some(self.blocks.iter().map(|block| block.rows as u64).sum()),
+            Engine::Memory | Engine::Log | Engine::Distinct(_) => {
+                Some(self.blocks.iter().map(|block| block.rows as u64).sum())
+            }
             Engine::Null => Some(0),
             Engine::Merge { .. } | Engine::View(_) | Engine::MaterializedView(_) => None,
         }

@@ -6,8 +6,20 @@ use crate::sql::ast::{Expr, Literal};
 use crate::types::{DataType, Primitive};
 
 const CODECS: &[&str] = &[
-    "NONE", "Default", "LZ4", "LZ4HC", "ZSTD", "Delta", "DoubleDelta", "GCD", "Gorilla", "FPC", "T64", "ALP",
-    "AES_128_GCM_SIV", "AES_256_GCM_SIV",
+    "NONE",
+    "Default",
+    "LZ4",
+    "LZ4HC",
+    "ZSTD",
+    "Delta",
+    "DoubleDelta",
+    "GCD",
+    "Gorilla",
+    "FPC",
+    "T64",
+    "ALP",
+    "AES_128_GCM_SIV",
+    "AES_256_GCM_SIV",
 ];
 
 pub fn complete(codecs: &mut [Expr], data_type: &DataType) -> Result<()> {

@@ -9,7 +9,11 @@ use crate::types::{DataType, Field};
 use crate::{bail, error, expr, sql};
 
 pub fn column_definition(field: &Field) -> Result<ast::ColumnDef> {
-    Ok(ast::ColumnDef { name: field.name.clone(), data_type: Some(sql::parse_type(&field.data_type.to_string())?), ..Default::default() })
+    Ok(ast::ColumnDef {
+        name: field.name.clone(),
+        data_type: Some(sql::parse_type(&field.data_type.to_string())?),
+        ..Default::default()
+    })
 }
 
 /// `n Nested(a T, b U)` becomes `n.a Array(T)` and `n.b Array(U)`.
@@ -19,7 +23,8 @@ pub fn flatten_nested(column: &ast::ColumnDef, environment: &Environment) -> Vec
         let data_type = Some(TypeExpr::new("Array", vec![TypeArgument::Type(of.clone())]));
         Some(ast::ColumnDef { name: format!("{}.{name}", column.name), data_type, ..column.clone() })
     };
-    let nested = column.data_type.as_ref().filter(|written| written.name == "Nested" && environment.settings.flatten_nested);
+    let nested =
+        column.data_type.as_ref().filter(|written| written.name == "Nested" && environment.settings.flatten_nested);
     nested.and_then(|nested| nested.arguments.iter().map(member).collect()).unwrap_or_else(|| vec![column.clone()])
 }
 
@@ -47,7 +52,9 @@ pub fn bind(create: &mut ast::Create, occasion: Occasion, environment: &Environm
         bail!(EmptyListOfColumnsPassed, "A table needs a column that is neither ALIAS nor EPHEMERAL");
     }
     let mut no_rows = columns.complete(Vec::new(), 0, environment);
-    (0..columns.fields().len()).filter(|&index| columns.specs()[index].default.is_some()).try_for_each(|index| no_rows.default(index).map(drop))?;
+    (0..columns.fields().len())
+        .filter(|&index| columns.specs()[index].default.is_some())
+        .try_for_each(|index| no_rows.default(index).map(drop))?;
     for constraint in &create.constraints {
         expr::bind(&constraint.expr, columns.fields(), environment)?;
     }
@@ -58,13 +65,15 @@ pub fn bind(create: &mut ast::Create, occasion: Occasion, environment: &Environm
 fn types_of(columns: &[ast::ColumnDef], environment: &Environment) -> Result<Vec<DataType>> {
     let mut types = columns.iter().map(|column| declared_type(column, environment)).collect::<Result<Vec<_>>>()?;
     while let Some(first_missing) = types.iter().position(Option::is_none) {
-        let known: Vec<Field> = columns.iter().zip(&types).filter_map(|(column, of)| Some(Field::new(&column.name, of.clone()?))).collect();
+        let known: Vec<Field> =
+            columns.iter().zip(&types).filter_map(|(column, of)| Some(Field::new(&column.name, of.clone()?))).collect();
         let infer = |index: usize| match columns[index].default.as_ref().and_then(|default| default.expr.as_ref()) {
             Some(default) => Ok((index, expr::bind(default, &known, environment)?.data_type().clone())),
             None => Err(error!(SyntaxError, "The column {} needs a type", columns[index].name).at(columns[index].span)),
         };
         let mut missing = (0..types.len()).filter(|&index| types[index].is_none());
-        let (index, data_type) = missing.find_map(|index| infer(index).ok()).map_or_else(|| infer(first_missing), Ok)?;
+        let (index, data_type) =
+            missing.find_map(|index| infer(index).ok()).map_or_else(|| infer(first_missing), Ok)?;
         types[index] = Some(data_type);
     }
     Ok(types.into_iter().flatten().collect())
@@ -76,19 +85,30 @@ fn declared_type(column: &ast::ColumnDef, environment: &Environment) -> Result<O
     if column.nullable.is_some() && data_type.is_nullable() {
         return Err(error!(IllegalSyntaxForDataType, "A Nullable type takes neither NULL nor NOT NULL").at(column.span));
     }
-    let wrapped = || TypeExpr { span: written.span, ..TypeExpr::new("Nullable", vec![TypeArgument::Type(written.clone())]) };
+    let wrapped =
+        || TypeExpr { span: written.span, ..TypeExpr::new("Nullable", vec![TypeArgument::Type(written.clone())]) };
     let is_ephemeral = column.default.as_ref().is_some_and(|default| default.kind == DefaultKind::Ephemeral);
-    if column.nullable == Some(true) && !is_ephemeral { expr::resolve_type(&wrapped(), environment).map(Some) } else { Ok(Some(data_type)) }
+    if column.nullable == Some(true) && !is_ephemeral {
+        expr::resolve_type(&wrapped(), environment).map(Some)
+    } else {
+        Ok(Some(data_type))
+    }
 }
 
 fn check_type(Field { name, data_type }: &Field, occasion: Occasion, environment: &Environment) -> Result<()> {
     if data_type.contains(&|inner| *inner == DataType::Nothing) {
-        bail!(DataTypeCannotBeUsedInTables, "The column {name} would be of type {data_type}, which a table cannot hold");
+        bail!(
+            DataTypeCannotBeUsedInTables,
+            "The column {name} would be of type {data_type}, which a table cannot hold"
+        );
     }
     let is_suspicious = |inner: &DataType| {
         inner.is_low_cardinality() && inner.base().primitive().is_some_and(|primitive| primitive.bytes() <= 8)
     };
-    if occasion == Occasion::Create && data_type.contains(&is_suspicious) && !environment.settings.allow_suspicious_low_cardinality_types {
+    if occasion == Occasion::Create
+        && data_type.contains(&is_suspicious)
+        && !environment.settings.allow_suspicious_low_cardinality_types
+    {
         bail!(
             SuspiciousTypeForLowCardinality,
             "{data_type} saves nothing, as its values are no larger than their codes. Drop LowCardinality from {name}, \

@@ -12,10 +12,45 @@ use crate::{bail, error, expr};
 
 /// The beginnings of the names of ClickHouse's other engines, which reach outside the server or wrap other tables.
 const ELSEWHERE: &[&str] = &[
-    "Alias", "ArrowStream", "Azure", "BigQuery", "Buffer", "COSN", "DeltaLake", "Dictionary", "Distributed",
-    "Elasticsearch", "EmbeddedRocksDB", "Executable", "File", "GCS", "GenerateRandom", "GraphiteMergeTree", "HDFS",
-    "Hudi", "Iceberg", "JDBC", "Kafka", "KeeperMap", "Loop", "MaterializedPostgreSQL", "MongoDB", "MySQL", "NATS",
-    "ODBC", "OSS", "Paimon", "PostgreSQL", "RabbitMQ", "Redis", "Remote", "S3", "SQLite", "TimeSeries", "URL", "YTsaurus",
+    "Alias",
+    "ArrowStream",
+    "Azure",
+    "BigQuery",
+    "Buffer",
+    "COSN",
+    "DeltaLake",
+    "Dictionary",
+    "Distributed",
+    "Elasticsearch",
+    "EmbeddedRocksDB",
+    "Executable",
+    "File",
+    "GCS",
+    "GenerateRandom",
+    "GraphiteMergeTree",
+    "HDFS",
+    "Hudi",
+    "Iceberg",
+    "JDBC",
+    "Kafka",
+    "KeeperMap",
+    "Loop",
+    "MaterializedPostgreSQL",
+    "MongoDB",
+    "MySQL",
+    "NATS",
+    "ODBC",
+    "OSS",
+    "Paimon",
+    "PostgreSQL",
+    "RabbitMQ",
+    "Redis",
+    "Remote",
+    "S3",
+    "SQLite",
+    "TimeSeries",
+    "URL",
+    "YTsaurus",
 ];
 
 const INDEX_TYPES: &[&str] =
@@ -25,8 +60,14 @@ pub fn single_node_twin(engine: &str) -> Option<&str> {
     engine.strip_prefix("Replicated").or(engine.strip_prefix("Shared"))
 }
 
-pub fn bind(sql: &mut ast::Create, columns: &Rc<Columns>, occasion: Occasion, environment: &Environment) -> Result<Engine> {
-    let default = ast::Engine { name: if sql.temporary { "Memory" } else { "MergeTree" }.to_owned(), ..Default::default() };
+pub fn bind(
+    sql: &mut ast::Create,
+    columns: &Rc<Columns>,
+    occasion: Occasion,
+    environment: &Environment,
+) -> Result<Engine> {
+    let default =
+        ast::Engine { name: if sql.temporary { "Memory" } else { "MergeTree" }.to_owned(), ..Default::default() };
     let mut engine = sql.storage.engine.get_or_insert(default).clone();
     if let Some(twin) = single_node_twin(&engine.name) {
         engine.name = twin.to_owned();
@@ -34,15 +75,28 @@ pub fn bind(sql: &mut ast::Create, columns: &Rc<Columns>, occasion: Occasion, en
         engine.arguments.retain(|argument| argument.as_str().is_none());
     }
     if Rule::ENGINES.contains(&engine.name.as_str()) {
-        return merge_tree(sql, &engine, columns, occasion, environment).map(|layout| Engine::MergeTree(Rc::new(layout)));
+        return merge_tree(sql, &engine, columns, occasion, environment)
+            .map(|layout| Engine::MergeTree(Rc::new(layout)));
     }
     let bound = without_parts(&engine, columns, environment).at(engine.span)?;
     let others = ast::Storage { engine: None, settings: Vec::new(), ..sql.storage.clone() };
-    if !others.is_empty() || !sql.indexes.is_empty() || !sql.projections.is_empty() || sql.columns.iter().any(|column| column.ttl.is_some()) {
-        let error = error!(BadArguments, "The engine {} takes no keys, TTL, indexes or projections: only the MergeTree family does", engine.name);
+    if !others.is_empty()
+        || !sql.indexes.is_empty()
+        || !sql.projections.is_empty()
+        || sql.columns.iter().any(|column| column.ttl.is_some())
+    {
+        let error = error!(
+            BadArguments,
+            "The engine {} takes no keys, TTL, indexes or projections: only the MergeTree family does", engine.name
+        );
         return Err(error.at(sql.storage.span));
     }
-    for setting in sql.storage.settings.iter().filter(|setting| !matches!(setting.name.as_str(), "persistent" | "compress" | "disk")) {
+    for setting in sql
+        .storage
+        .settings
+        .iter()
+        .filter(|setting| !matches!(setting.name.as_str(), "persistent" | "compress" | "disk"))
+    {
         if setting.name.ends_with("_to_keep") || setting.name.starts_with("join_") {
             return Err(Error::unsupported(format_args!("the table setting {}", setting.name)).at(setting.span));
         }
@@ -51,7 +105,13 @@ pub fn bind(sql: &mut ast::Create, columns: &Rc<Columns>, occasion: Occasion, en
     Ok(bound)
 }
 
-fn merge_tree(sql: &mut ast::Create, engine: &ast::Engine, columns: &Rc<Columns>, occasion: Occasion, environment: &Environment) -> Result<Layout> {
+fn merge_tree(
+    sql: &mut ast::Create,
+    engine: &ast::Engine,
+    columns: &Rc<Columns>,
+    occasion: Occasion,
+    environment: &Environment,
+) -> Result<Layout> {
     let storage = &mut sql.storage;
     let mut settings = TableSettings::default();
     for setting in std::mem::take(&mut storage.settings) {
@@ -74,7 +134,8 @@ fn merge_tree(sql: &mut ast::Create, engine: &ast::Engine, columns: &Rc<Columns>
         }
     }
     settings.allow_dimensions_outside_sorting_key |= occasion == Occasion::Alter;
-    let order_by = storage.order_by.take().or_else(|| storage.primary_key.clone()).filter(|key| !key.tuple_elements().is_empty());
+    let order_by =
+        storage.order_by.take().or_else(|| storage.primary_key.clone()).filter(|key| !key.tuple_elements().is_empty());
     storage.order_by = Some(order_by.unwrap_or_else(|| Expr::call("tuple", Vec::new())));
     let layout = Layout::new(columns.clone(), engine, storage, settings)?;
     if let Some(sample) = &storage.sample_by {
@@ -92,7 +153,12 @@ fn merge_tree(sql: &mut ast::Create, engine: &ast::Engine, columns: &Rc<Columns>
 fn check_indexes(indexes: &[ast::IndexDef], columns: &Columns, environment: &Environment) -> Result<()> {
     for (position, index) in indexes.iter().enumerate() {
         expr::bind(&index.expr, columns.fields(), environment)?;
-        let kind = index.index_type.as_function().map(|function| function.name.clone()).or(index.index_type.as_name()).unwrap_or_default();
+        let kind = index
+            .index_type
+            .as_function()
+            .map(|function| function.name.clone())
+            .or(index.index_type.as_name())
+            .unwrap_or_default();
         if !INDEX_TYPES.iter().any(|known| known.eq_ignore_ascii_case(&kind)) {
             return Err(error!(IncorrectQuery, "There is no index type named {kind}").at(index.index_type.span));
         } else if indexes[..position].iter().any(|other| other.name == index.name) {
@@ -112,18 +178,26 @@ fn without_parts(engine: &ast::Engine, columns: &Columns, environment: &Environm
         ("Join", [strictness, _, keys @ ..]) if !keys.is_empty() => {
             let position = |key: &Expr| {
                 let position = key.as_name().and_then(|name| columns.position(&name));
-                position.ok_or_else(|| error!(NoSuchColumnInTable, "A join key must be a column of the table").at(key.span))
+                position
+                    .ok_or_else(|| error!(NoSuchColumnInTable, "A join key must be a column of the table").at(key.span))
             };
             let keys = keys.iter().map(position).collect::<Result<_>>()?;
-            if strictness.as_name().is_some_and(|word| word.eq_ignore_ascii_case("ALL")) { Engine::Log } else { Engine::Distinct(keys) }
+            if strictness.as_name().is_some_and(|word| word.eq_ignore_ascii_case("ALL")) {
+                Engine::Log
+            } else {
+                Engine::Distinct(keys)
+            }
         }
-        ("Merge", [database, pattern]) => {
-            Engine::Merge { database: name_argument(database, environment)?, pattern: name_argument(pattern, environment)? }
-        }
+        ("Merge", [database, pattern]) => Engine::Merge {
+            database: name_argument(database, environment)?,
+            pattern: name_argument(pattern, environment)?,
+        },
         ("Null" | "Memory" | "Log" | "TinyLog" | "StripeLog" | "Set" | "Join" | "Merge", arguments) => {
             bail!(NumberOfArgumentsDoesntMatch, "The engine {name} does not take {} arguments", arguments.len())
         }
-        _ if ELSEWHERE.iter().any(|start| name.starts_with(start)) => return Err(Error::unsupported(format_args!("the table engine {name}"))),
+        _ if ELSEWHERE.iter().any(|start| name.starts_with(start)) => {
+            return Err(Error::unsupported(format_args!("the table engine {name}")));
+        }
         _ => bail!(UnknownStorage, "There is no table engine named {name}"),
     })
 }

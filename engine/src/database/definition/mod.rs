@@ -38,7 +38,10 @@ pub enum Engine {
     /// Set, and Join with ANY: only the first row for each value of these columns.
     Distinct(Vec<usize>),
     /// Reads the tables of a database whose names match.
-    Merge { database: String, pattern: String },
+    Merge {
+        database: String,
+        pattern: String,
+    },
     View(Rc<ast::Query>),
     MaterializedView(MaterializedView),
 }

@@ -19,7 +19,10 @@ pub struct MaterializedView {
 
 impl MaterializedView {
     pub(super) fn new(sql: &ast::Create) -> Result<Self> {
-        let inner = || ast::TableName { name: format!(".inner_id.{}", sql.uuid.as_deref().unwrap_or_default()), ..sql.name.clone() };
+        let inner = || ast::TableName {
+            name: format!(".inner_id.{}", sql.uuid.as_deref().unwrap_or_default()),
+            ..sql.name.clone()
+        };
         let target = id_of(&sql.to.clone().unwrap_or_else(inner));
         let query = query_of(sql)?;
         if sql.refresh.is_some() {
@@ -51,7 +54,8 @@ pub fn qualify_tables(query: &mut Query, resolve: &dyn Fn(&ast::TableName) -> Ta
                 Query::SetOperation(operation) => {
                     for operand in &mut operation.operands {
                         self.query(operand);
-                        self.common_tables.extend(common_tables(operand.first_select()).map(|(name, _)| name.to_owned()));
+                        self.common_tables
+                            .extend(common_tables(operand.first_select()).map(|(name, _)| name.to_owned()));
                     }
                 }
             }
@@ -103,21 +107,26 @@ fn leftmost_table<'a>(query: &'a Query, outer: &[(&'a str, &'a Query)]) -> Resul
     let scope: Vec<_> = outer.iter().copied().chain(common_tables(select)).collect();
     let refuse = |what| {
         let reason = "it runs on each block inserted into a table, not on the table's contents";
-        Err(error!(QueryIsNotSupportedInMaterializedView, "A materialized view cannot read {what}: {reason}").at(first.span))
+        Err(error!(QueryIsNotSupportedInMaterializedView, "A materialized view cannot read {what}: {reason}")
+            .at(first.span))
     };
     match &first.source {
         _ if first.is_final => refuse("its source with FINAL"),
         TableSource::Subquery(inner) => leftmost_table(inner, &scope),
-        TableSource::Table(name) => match scope.iter().rposition(|(common, _)| name.database.is_none() && *common == name.name) {
-            Some(position) => leftmost_table(scope[position].1, &scope[..position]),
-            None => Ok(Some(name)),
-        },
+        TableSource::Table(name) => {
+            match scope.iter().rposition(|(common, _)| name.database.is_none() && *common == name.name) {
+                Some(position) => leftmost_table(scope[position].1, &scope[..position]),
+                None => Ok(Some(name)),
+            }
+        }
         TableSource::Function(_) | TableSource::Explain(_) => refuse("from a table function"),
     }
 }
 
 fn common_tables(select: &ast::Select) -> impl Iterator<Item = (&str, &Query)> {
-    select.with.iter().filter_map(|item| if let WithItem::Query { name, query, .. } = item { Some((name.as_str(), query)) } else { None })
+    select.with.iter().filter_map(|item| {
+        if let WithItem::Query { name, query, .. } = item { Some((name.as_str(), query)) } else { None }
+    })
 }
 
 fn id_of(name: &ast::TableName) -> TableId {

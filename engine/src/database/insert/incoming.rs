@@ -1,14 +1,13 @@
 //! Turns the rows that were sent into a table's stored columns: casts them, and works out the defaults.
 
 use crate::bail;
-use crate::database::Table;
 use crate::database::execution::Execution;
-use crate::error::{Result, Span};
-use crate::runtime::Environment;
-use crate::sql::ast::DefaultKind;
+use crate::error::Result;
+use crate::runtime::{Environment, Task};
+use crate::sql::ast::{self, DefaultKind};
 use crate::storage::Columns;
-use crate::types::{Block, Column, DataType, Field, NO_GROUP, rows_where};
-use crate::{formats, functions};
+use crate::types::{Block, Column, DataType, Field, NO_GROUP, Value, rows_where};
+use crate::{formats, functions, query};
 
 /// Where the columns of a query go.
 pub struct Incoming<'a> {
@@ -28,7 +27,12 @@ struct Given {
 }
 
 impl<'a> Incoming<'a> {
-    pub fn by_position(schema: &'a [Field], positions: &[usize], columns: &'a Columns, null_means_default: bool) -> Self {
+    pub fn by_position(
+        schema: &'a [Field],
+        positions: &[usize],
+        columns: &'a Columns,
+        null_means_default: bool,
+    ) -> Self {
         Self { schema, columns, targets: positions.iter().copied().map(Some).collect(), null_means_default }
     }
 
@@ -44,33 +48,67 @@ impl<'a> Incoming<'a> {
         for ((field, values), target) in self.schema.iter().zip(&block.columns).zip(&self.targets) {
             let Some(column) = *target else { continue };
             let Field { name, data_type } = &self.columns.fields()[column];
-            let (values, defaulted) = self.convert(values, &field.data_type, data_type, environment)
-                .map_err(|error| error.during(format_args!("converting {} for the column {name} {data_type}", field.name)))?;
+            let (values, defaulted) =
+                self.convert(values, &field.data_type, data_type, environment).map_err(|error| {
+                    error.during(format_args!("converting {} for the column {name} {data_type}", field.name))
+                })?;
             given.push(Given { column, values, defaulted });
         }
         complete(given, self.columns, block.rows, environment)
     }
 
-    fn convert(&self, values: &Column, from: &DataType, to: &DataType, environment: &Environment) -> Result<(Column, Vec<u32>)> {
+    fn convert(
+        &self,
+        values: &Column,
+        from: &DataType,
+        to: &DataType,
+        environment: &Environment,
+    ) -> Result<(Column, Vec<u32>)> {
         let holds_null = to.is_nullable() || matches!(to.plain(), DataType::Variant(_));
-        let (Some(nulls), values) = (if self.null_means_default && !holds_null { values.split_nulls() } else { (None, values.clone()) }) else {
+        let wants_defaults = self.null_means_default && !holds_null && from.is_nullable();
+        let Some((Some(nulls), values)) = wants_defaults.then(|| values.split_nulls()) else {
             return Ok((functions::cast(values, from, to, environment)?, Vec::new()));
         };
         // What lies beneath a NULL may not survive the cast, so only the other rows go through it.
         let present = rows_where(&Vec::from_iter(nulls.iter().map(|null| null ^ 1)));
-        let cast = if present.is_empty() { Column::empty(to) } else { functions::cast(&values.take(&present), from.base(), to, environment)? };
+        let cast = if present.is_empty() {
+            Column::empty(to)
+        } else {
+            functions::cast(&values.take(&present), from.base(), to, environment)?
+        };
         let mut places = vec![NO_GROUP; nulls.len()];
         present.iter().zip(0..).for_each(|(&row, place)| places[row as usize] = place);
         Ok((cast.take_or_default(to, &places), rows_where(&nulls)))
     }
 }
 
-impl Execution {
-    /// Reads the rows that follow VALUES or FORMAT in the statement's `text`, for the given columns of `table`.
-    pub(super) fn read_inline_rows(&self, format: &str, text: &str, span: Span, table: &Table, positions: &[usize]) -> Result<Block> {
-        let columns = &table.definition.columns;
-        let schema: Vec<Field> = positions.iter().map(|&column| columns.fields()[column].clone()).collect();
-        FORMATS_READ
+/// Rows that a format has read for the columns at `positions`.
+pub fn read_rows_to_stored(
+    rows: formats::Rows,
+    positions: &[usize],
+    columns: &Columns,
+    environment: &Environment,
+) -> Result<Block> {
+    let given = positions.iter().zip(rows.block.columns).zip(rows.defaulted).map(|((&column, values), defaulted)| {
+        let values =
+            if columns.fields()[column].data_type.is_low_cardinality() { Column::encode(&[values]) } else { values };
+        Given { column, values, defaulted }
+    });
+    complete(given.collect(), columns, rows.block.rows, environment)
+}
+
+/// Works out the fields of VALUES that are expressions rather than literals.
+impl formats::Evaluator for Execution {
+    fn evaluate<'a>(&'a self, expr: &'a ast::Expr, to: &'a DataType) -> Task<'a, Value> {
+        Box::pin(async move {
+            let bound = query::bind_with_subqueries(expr, &[], self.reader(), &self.environment).await?;
+            let value = bound.evaluate(&Block::new(Vec::new(), 1))?.value(0);
+            if value.is_null() {
+                Ok(value)
+            } else {
+                functions::cast_value(&value, bound.data_type(), to, &self.environment)
+            }
+        })
     }
 }
 
@@ -98,7 +136,12 @@ fn check_nested_lengths(fields: &[Field], block: &Block) -> Result<()> {
     for (index, field) in fields.iter().enumerate().filter(|(_, field)| field.nested_parent().is_some()) {
         let first = fields.iter().position(|other| other.nested_parent() == field.nested_parent()).unwrap_or(index);
         if *block.columns[first].arrays().offsets != *block.columns[index].arrays().offsets {
-            bail!(SizesOfArraysDontMatch, "{} and {} belong to one Nested column, so their arrays must be of one length in each row", fields[first].name, field.name);
+            bail!(
+                SizesOfArraysDontMatch,
+                "{} and {} belong to one Nested column, so their arrays must be of one length in each row",
+                fields[first].name,
+                field.name
+            );
         }
     }
     Ok(())

@@ -11,9 +11,11 @@ use super::execution::Execution;
 use super::read::Reader;
 use super::{Table, TableId};
 use crate::error::{At, Error, Result};
+use crate::formats::{self, Format};
 use crate::sql::ast::{self, DefaultKind, ExprKind, InsertSource, InsertTarget, TableSource};
+use crate::types::Field;
 use crate::{bail, error, expr, query};
-use incoming::Incoming;
+use incoming::{Incoming, read_rows_to_stored};
 use pipeline::Pipeline;
 
 /// How the columns of a query reach those of a table.
@@ -25,7 +27,9 @@ enum Matching<'a> {
 
 impl Execution {
     pub async fn insert(&mut self, insert: &ast::Insert, text: &str) -> Result<()> {
-        let InsertTarget::Table(name) = &insert.target else { return Err(Error::unsupported("inserting into a table function")) };
+        let InsertTarget::Table(name) = &insert.target else {
+            return Err(Error::unsupported("inserting into a table function"));
+        };
         let named = self.database.find(name)?.clone();
         let table = self.database.storage_of(&named.id)?.clone();
         let columns = self.inserted_columns(&named, &table, &insert.columns)?;
@@ -39,12 +43,25 @@ impl Execution {
             InsertSource::Data { format, span } => {
                 let mut pipeline = Pipeline::new(self, &table.id, true, true)?;
                 if text[span.range()].trim().is_empty() {
-                    bail!(NoDataToInsert, "There are no rows after {}", if format == "Values" { "VALUES" } else { "FORMAT" });
+                    bail!(
+                        NoDataToInsert,
+                        "There are no rows after {}",
+                        if format == "Values" { "VALUES" } else { "FORMAT" }
+                    );
                 }
-                let block = self.read_inline_rows(format, text, *span, &table, &columns)?;
-                let size = self.environment.settings.max_insert_block_size.min(block.rows.max(1) as u64) as usize;
-                for start in (0..block.rows).step_by(size) {
-                    pipeline.push(self, block.slice(start..block.rows.min(start + size))).await?;
+                let (all, environment) = (pipeline.columns(), self.environment.clone());
+                let fields: Vec<Field> = columns.iter().map(|&column| all.fields()[column].clone()).collect();
+                let data = text[span.range()].as_bytes();
+                let mut reader = formats::Reader::new(
+                    Format::named(format)?,
+                    data,
+                    &fields,
+                    Some(span.start as usize),
+                    &environment,
+                )?;
+                let block_rows = environment.settings.max_insert_block_size.try_into().unwrap_or(usize::MAX);
+                while let Some(rows) = reader.next(block_rows, self).await? {
+                    pipeline.push(self, read_rows_to_stored(rows, &columns, &all, &environment)?).await?;
                 }
                 pipeline.finish(self).await
             }
@@ -75,7 +92,13 @@ impl Execution {
         self.write_query(pipeline, query, reader, Matching::ByName).await
     }
 
-    async fn write_query(&mut self, mut pipeline: Pipeline, query: &ast::Query, reader: Rc<Reader>, matching: Matching<'_>) -> Result<()> {
+    async fn write_query(
+        &mut self,
+        mut pipeline: Pipeline,
+        query: &ast::Query,
+        reader: Rc<Reader>,
+        matching: Matching<'_>,
+    ) -> Result<()> {
         let mut plan = query::plan(query, reader, &self.environment).await?;
         let (schema, columns) = (plan.schema().clone(), pipeline.columns());
         let incoming = match matching {
@@ -84,7 +107,12 @@ impl Execution {
                 Incoming::by_position(&schema, positions, &columns, self.environment.settings.insert_null_as_default)
             }
             Matching::ByPosition(positions) => {
-                let error = error!(NumberOfColumnsDoesntMatch, "The SELECT gives {} columns, but the INSERT fills {}", schema.len(), positions.len());
+                let error = error!(
+                    NumberOfColumnsDoesntMatch,
+                    "The SELECT gives {} columns, but the INSERT fills {}",
+                    schema.len(),
+                    positions.len()
+                );
                 return Err(error.at(query.span()));
             }
         };
@@ -106,8 +134,11 @@ impl Execution {
         };
         let mut positions = Vec::new();
         for name in listed.into_iter().map(|column| &own.fields()[column].name) {
-            let position = columns.position(name).filter(|&column| columns.specs()[column].kind != Some(DefaultKind::Alias));
-            let Some(position) = position else { bail!(NoSuchColumnInTable, "{} has no column {name} to insert into", table.id) };
+            let position =
+                columns.position(name).filter(|&column| columns.specs()[column].kind != Some(DefaultKind::Alias));
+            let Some(position) = position else {
+                bail!(NoSuchColumnInTable, "{} has no column {name} to insert into", table.id)
+            };
             if columns.specs()[position].kind == Some(DefaultKind::Materialized) {
                 bail!(IllegalColumn, "{name} is MATERIALIZED: it is always computed, so it cannot be inserted");
             } else if positions.contains(&position) {
@@ -123,14 +154,22 @@ impl Execution {
         let mut positions = Vec::new();
         for item in written {
             let names = if let ExprKind::Asterisk(_) = item.kind {
-                let select = ast::Select { items: vec![item.clone()], from: Some(TableSource::Table(table.id.to_ast()).into()), ..Default::default() };
+                let select = ast::Select {
+                    items: vec![item.clone()],
+                    from: Some(TableSource::Table(table.id.to_ast()).into()),
+                    ..Default::default()
+                };
                 self.schema_of(&select.into())?.into_iter().map(|field| field.name).collect()
             } else {
                 Vec::from_iter(item.as_name())
             };
             for name in names {
                 let position = table.definition.columns.position(&name);
-                positions.push(position.ok_or_else(|| error!(NoSuchColumnInTable, "{} has no column {name}", table.id)).at(item.span)?);
+                positions.push(
+                    position
+                        .ok_or_else(|| error!(NoSuchColumnInTable, "{} has no column {name}", table.id))
+                        .at(item.span)?,
+                );
             }
         }
         Ok(positions)

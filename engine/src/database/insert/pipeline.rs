@@ -51,7 +51,9 @@ impl Pipeline {
         let (root, has_window) = (builder.destination(table)?, builder.has_window);
         execution.database.inserts += 1;
         let settings = &execution.environment.settings;
-        let deduplicates = has_window && settings.insert_deduplicate && (is_repeatable || !settings.insert_deduplication_token.is_empty());
+        let deduplicates = has_window
+            && settings.insert_deduplicate
+            && (is_repeatable || !settings.insert_deduplication_token.is_empty());
         let squash = Squash::new(settings.min_insert_block_size_rows, settings.min_insert_block_size_bytes);
         Ok(Self { root, squash, deduplicates, blocks_written: 0 })
     }
@@ -83,7 +85,10 @@ impl Pipeline {
                 return sip_hash128(format!("{token} {}", self.blocks_written).as_bytes());
             }
             let mut bytes = Vec::new();
-            block.columns.iter().for_each(|column| (0..block.rows).for_each(|row| column.write_identity(row, &mut bytes)));
+            block
+                .columns
+                .iter()
+                .for_each(|column| (0..block.rows).for_each(|row| column.write_identity(row, &mut bytes)));
             sip_hash128(&bytes)
         })
     }
@@ -91,11 +96,19 @@ impl Pipeline {
 
 impl Destination {
     /// With `is_last`, each view also writes out what it has collected, before the next view runs.
-    fn receive<'a>(&'a mut self, execution: &'a mut Execution, batch: Option<Batch>, hash: Option<u128>, is_last: bool) -> Task<'a, ()> {
+    fn receive<'a>(
+        &'a mut self,
+        execution: &'a mut Execution,
+        batch: Option<Batch>,
+        hash: Option<u128>,
+        is_last: bool,
+    ) -> Task<'a, ()> {
         Box::pin(async move {
             let mut arrived = None;
             if let Some((block, from)) = batch {
-                let arrival = execution.is_traced.then(|| execution.record(Event::Arrival { table: self.table.clone(), block: block.clone(), from }));
+                let arrival = execution.is_traced.then(|| {
+                    execution.record(Event::Arrival { table: self.table.clone(), block: block.clone(), from })
+                });
                 execution.write(&self.table, &block, hash)?;
                 execution.environment.work.spend(block.rows).await?;
                 arrived = Some((block, arrival));
@@ -105,7 +118,9 @@ impl Destination {
                 if let Err(error) = step.run(execution, input, hash, is_last).await {
                     let error = error.without_span();
                     execution.record(Event::ViewFailure { view: step.view.id.clone(), error: error.clone() });
-                    if !execution.environment.settings.materialized_views_ignore_errors || error.code() == Code::MemoryLimitExceeded {
+                    if !execution.environment.settings.materialized_views_ignore_errors
+                        || error.code() == Code::MemoryLimitExceeded
+                    {
                         return Err(error.during(format_args!("pushing to the view {}", step.view.id)));
                     }
                 }
@@ -116,7 +131,13 @@ impl Destination {
 }
 
 impl ViewStep {
-    async fn run(&mut self, execution: &mut Execution, input: Option<(&TableId, &Block, Option<usize>)>, hash: Option<u128>, is_last: bool) -> Result<()> {
+    async fn run(
+        &mut self,
+        execution: &mut Execution,
+        input: Option<(&TableId, &Block, Option<usize>)>,
+        hash: Option<u128>,
+        is_last: bool,
+    ) -> Result<()> {
         if let Some((source, block, arrival)) = input {
             let (schema, outputs) = execution.run_view(&self.view, source, block).await?;
             let run = arrival.map(|arrival| {
@@ -126,8 +147,11 @@ impl ViewStep {
             let columns = self.target.columns.clone();
             let incoming = Incoming::by_name(&schema, &columns);
             for (output, number) in outputs.iter().zip(0_u32..) {
-                if let Some(hash) = hash.filter(|_| execution.environment.settings.deduplicate_blocks_in_dependent_materialized_views) {
-                    self.hashes.extend([&hash.to_le_bytes()[..], self.view.uuid.as_bytes(), &number.to_le_bytes()].concat());
+                if let Some(hash) =
+                    hash.filter(|_| execution.environment.settings.deduplicate_blocks_in_dependent_materialized_views)
+                {
+                    self.hashes
+                        .extend([&hash.to_le_bytes()[..], self.view.uuid.as_bytes(), &number.to_le_bytes()].concat());
                 }
                 for batch in self.squash.add(incoming.to_stored(output, &execution.environment)?, run) {
                     self.pass_on(execution, Some(batch), false).await?;
@@ -142,7 +166,9 @@ impl ViewStep {
     }
 
     async fn pass_on(&mut self, execution: &mut Execution, batch: Option<Batch>, is_last: bool) -> Result<()> {
-        let hash = Some(std::mem::take(&mut self.hashes)).filter(|hashes| !hashes.is_empty()).map(|hashes| sip_hash128(&hashes));
+        let hash = Some(std::mem::take(&mut self.hashes))
+            .filter(|hashes| !hashes.is_empty())
+            .map(|hashes| sip_hash128(&hashes));
         self.target.receive(execution, batch, hash, is_last).await
     }
 }
@@ -181,24 +207,42 @@ impl Builder<'_> {
         if matches!(table.definition.engine, Engine::View(_) | Engine::Merge { .. }) {
             return Err(table.refuses("INSERT"));
         } else if self.path.contains(&table.id) {
-            bail!(TooDeepRecursion, "The materialized views form a cycle: rows inserted into {} would come back to it", table.id);
+            bail!(
+                TooDeepRecursion,
+                "The materialized views form a cycle: rows inserted into {} would come back to it",
+                table.id
+            );
         } else if self.path.len() > MAX_VIEW_DEPTH || self.runs > MAX_VIEW_RUNS {
-            bail!(TooDeepRecursion, "An insert may pass through {MAX_VIEW_DEPTH} views in a row and {MAX_VIEW_RUNS} in all: these are Mergescope's limits");
+            bail!(
+                TooDeepRecursion,
+                "An insert may pass through {MAX_VIEW_DEPTH} views in a row and {MAX_VIEW_RUNS} in all: these are Mergescope's limits"
+            );
         }
         self.has_window |= table.layout().is_some_and(|layout| layout.settings.non_replicated_deduplication_window > 0);
         self.path.push(table.id.clone());
         let or_general = |own: u64, general: u64| if own == 0 { general } else { own };
-        let min_rows = or_general(settings.min_insert_block_size_rows_for_materialized_views, settings.min_insert_block_size_rows);
-        let min_bytes = or_general(settings.min_insert_block_size_bytes_for_materialized_views, settings.min_insert_block_size_bytes);
+        let min_rows =
+            or_general(settings.min_insert_block_size_rows_for_materialized_views, settings.min_insert_block_size_rows);
+        let min_bytes = or_general(
+            settings.min_insert_block_size_bytes_for_materialized_views,
+            settings.min_insert_block_size_bytes,
+        );
         let mut views = Vec::new();
         for view in database.views_on(&table.id).into_iter().take(if self.fires_views { usize::MAX } else { 0 }) {
             self.runs += 1;
             let target = match self.destination(&view.id) {
                 Err(error) if error.subject().is_some() && settings.materialized_views_ignore_errors => continue,
-                Err(error) if error.subject().is_some() => return Err(error.during(format_args!("looking for the target of the view {}", view.id))),
+                Err(error) if error.subject().is_some() => {
+                    return Err(error.during(format_args!("looking for the target of the view {}", view.id)));
+                }
                 target => target?,
             };
-            views.push(ViewStep { view: view.clone(), squash: Squash::new(min_rows, min_bytes), hashes: Vec::new(), target });
+            views.push(ViewStep {
+                view: view.clone(),
+                squash: Squash::new(min_rows, min_bytes),
+                hashes: Vec::new(),
+                target,
+            });
         }
         self.path.pop();
         Ok(Destination { table: table.id.clone(), columns: table.definition.columns.clone(), views })

@@ -24,7 +24,8 @@ impl Execution {
                 let blocks = &mut self.database.table_mut(id)?.blocks;
                 blocks.push(block.clone());
                 let all = Block::concat(blocks);
-                *blocks = vec![all.keep(&GroupIndex::default().insert(&all.project(keys).columns, all.rows).first_rows)];
+                *blocks =
+                    vec![all.keep(&GroupIndex::default().insert(&all.project(keys).columns, all.rows).first_rows)];
             }
             _ => {}
         }
@@ -33,7 +34,14 @@ impl Execution {
     }
 
     /// A part per partition, numbered in the order in which the partitions first appear in the block.
-    fn write_parts(&mut self, id: &TableId, definition: &Definition, layout: &Rc<Layout>, block: &Block, hash: Option<u128>) -> Result<()> {
+    fn write_parts(
+        &mut self,
+        id: &TableId,
+        definition: &Definition,
+        layout: &Rc<Layout>,
+        block: &Block,
+        hash: Option<u128>,
+    ) -> Result<()> {
         self.check_part_count(id, layout)?;
         reserve_for_sorting(std::slice::from_ref(block))?;
         let collapses = self.environment.settings.optimize_on_insert && layout.rule != Rule::Plain;
@@ -63,19 +71,32 @@ impl Execution {
         let name = self.database.public_name(id);
         let fullest = parts.partitions().map(<[_]>::len).max().unwrap_or(0) as u64;
         if parts.active.len() as u64 >= settings.max_parts_in_total {
-            bail!(TooManyParts, "Too many parts: {name} has {} in all, which is its max_parts_in_total", parts.active.len());
+            bail!(
+                TooManyParts,
+                "Too many parts: {name} has {} in all, which is its max_parts_in_total",
+                parts.active.len()
+            );
         } else if fullest >= settings.parts_to_throw_insert {
-            bail!(TooManyParts, "Too many parts: a partition of {name} has {fullest}, which is its parts_to_throw_insert. Merge some, and insert larger blocks");
+            bail!(
+                TooManyParts,
+                "Too many parts: a partition of {name} has {fullest}, which is its parts_to_throw_insert. Merge some, and insert larger blocks"
+            );
         }
         Ok(())
     }
 }
 
 /// The rows of each partition, sorted, and collapsed by the engine's rule if asked. One that collapses to nothing is left out.
-fn split_and_sort(layout: &Layout, block: &Block, collapses: bool, environment: &Environment) -> Result<Vec<(Partition, Block)>> {
+fn split_and_sort(
+    layout: &Layout,
+    block: &Block,
+    collapses: bool,
+    environment: &Environment,
+) -> Result<Vec<(Partition, Block)>> {
     let purpose = if collapses { Purpose::Merge } else { Purpose::Sort };
     let keys = layout.partition_key.evaluate(block)?;
-    let partition_at = |row: u32| Partition::new(&layout.partition_key, keys.iter().map(|key| key.value(row as usize)).collect());
+    let partition_at =
+        |row: u32| Partition::new(&layout.partition_key, keys.iter().map(|key| key.value(row as usize)).collect());
     let groups = if keys.is_empty() { Default::default() } else { GroupIndex::default().insert(&keys, block.rows) };
     let (count, limit) = (groups.first_rows.len() as u64, environment.settings.max_partitions_per_insert_block);
     if count <= 1 {
@@ -101,9 +122,18 @@ fn split_and_sort(layout: &Layout, block: &Block, collapses: bool, environment: 
 
 fn check_constraints(definition: &Definition, block: &Block, environment: &Environment) -> Result<()> {
     for constraint in definition.sql.constraints.iter().filter(|constraint| !constraint.assumed) {
-        let check = expr::bind(&constraint.expr, definition.columns.fields(), environment).map_err(|error| error.without_span())?;
-        if let Some(row) = definition.columns.evaluate(&check, block, environment)?.truth().iter().position(|&holds| holds == 0) {
-            bail!(ViolatedConstraint, "Row {} breaks the constraint {}: {}", row + 1, constraint.name, constraint.expr.to_sql());
+        let check = expr::bind(&constraint.expr, definition.columns.fields(), environment)
+            .map_err(|error| error.without_span())?;
+        if let Some(row) =
+            definition.columns.evaluate(&check, block, environment)?.truth().iter().position(|&holds| holds == 0)
+        {
+            bail!(
+                ViolatedConstraint,
+                "Row {} breaks the constraint {}: {}",
+                row + 1,
+                constraint.name,
+                constraint.expr.to_sql()
+            );
         }
     }
     Ok(())

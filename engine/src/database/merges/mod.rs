@@ -69,14 +69,22 @@ impl Database {
         let select = |eagerness| select_merge(parts, &layout.settings, self.now, eagerness);
         let due = select(Eagerness::Background);
         let is_due = due.is_some();
-        let (sources, reason) = match (self.expired_part(&table.id).filter(|_| !is_due), due.or_else(|| select(Eagerness::Always))) {
-            (Some(part), _) => (vec![part], MergeReason::Expired),
-            (None, choice) => {
-                let choice = choice?;
-                let (growth, needed) = (choice.growth, choice.growth_needed);
-                (parts[choice.parts].to_vec(), if is_due { MergeReason::Due { growth, needed } } else { MergeReason::NotYetDue { growth, needed } })
-            }
-        };
+        let (sources, reason) =
+            match (self.expired_part(&table.id).filter(|_| !is_due), due.or_else(|| select(Eagerness::Always))) {
+                (Some(part), _) => (vec![part], MergeReason::Expired),
+                (None, choice) => {
+                    let choice = choice?;
+                    let (growth, needed) = (choice.growth, choice.growth_needed);
+                    (
+                        parts[choice.parts].to_vec(),
+                        if is_due {
+                            MergeReason::Due { growth, needed }
+                        } else {
+                            MergeReason::NotYetDue { growth, needed }
+                        },
+                    )
+                }
+            };
         Some(Proposal { plan: MergePlan::new(table.id.clone(), sources)?, reason })
     }
 
@@ -86,8 +94,12 @@ impl Database {
         let sources = self.named_parts(id, names)?;
         let position = |part: &Rc<Part>| table.parts.position(&part.name).unwrap_or_default();
         if let Some(pair) = sources.windows(2).find(|pair| position(&pair[0]) + 1 != position(&pair[1])) {
-            let (left, right, between) = (&pair[0].name, &pair[1].name, &table.parts.active[position(&pair[0]) + 1].name);
-            bail!(BadArguments, "{left} and {right} cannot merge without {between}, which lies between them: a merge takes only neighbours");
+            let (left, right, between) =
+                (&pair[0].name, &pair[1].name, &table.parts.active[position(&pair[0]) + 1].name);
+            bail!(
+                BadArguments,
+                "{left} and {right} cannot merge without {between}, which lies between them: a merge takes only neighbours"
+            );
         }
         MergePlan::new(table.id.clone(), sources).ok_or_else(|| error!(BadArguments, "A merge needs at least one part"))
     }
@@ -110,14 +122,20 @@ impl Database {
         let table = self.storage_of(id)?;
         table.layout_for("merges")?;
         let find = |name: &str| {
-            let gone = || error!(NoSuchDataPart, "{} has no active part {name}", self.public_name(&table.id)).about(name);
+            let gone =
+                || error!(NoSuchDataPart, "{} has no active part {name}", self.public_name(&table.id)).about(name);
             table.parts.find(&PartName::parse(name)?).cloned().ok_or_else(gone)
         };
         let mut parts: Vec<Rc<Part>> = names.iter().map(|name| find(name.as_ref())).collect::<Result<_>>()?;
         parts.sort_by(|left, right| left.name.cmp(&right.name));
         parts.dedup_by(|left, right| left.name == right.name);
         if let Some(pair) = parts.windows(2).find(|pair| pair[0].name.partition_id != pair[1].name.partition_id) {
-            bail!(BadArguments, "{} and {} are in different partitions, and partitions never merge", pair[0].name, pair[1].name);
+            bail!(
+                BadArguments,
+                "{} and {} are in different partitions, and partitions never merge",
+                pair[0].name,
+                pair[1].name
+            );
         }
         Ok(parts)
     }
@@ -125,13 +143,19 @@ impl Database {
     fn expired_part(&self, id: &TableId) -> Option<Rc<Part>> {
         let table = self.table(id).ok().filter(|table| !table.parts.ttl_merges_stopped)?;
         let environment = self.environment();
-        table.parts.active.iter().find(|part| ttl::would_change(&table.definition.sql, part, &environment).unwrap_or(false)).cloned()
+        table
+            .parts
+            .active
+            .iter()
+            .find(|part| ttl::would_change(&table.definition.sql, part, &environment).unwrap_or(false))
+            .cloned()
     }
 
     fn merge_rows(&self, plan: &MergePlan, options: &MergeOptions, environment: &Environment) -> Result<MergeRows> {
         let table = self.table(&plan.table)?;
         let layout = table.layout_for("merges")?;
-        let blocks: Vec<Block> = plan.sources.iter().map(|part| part.visible_block(environment)).collect::<Result<_>>()?;
+        let blocks: Vec<Block> =
+            plan.sources.iter().map(|part| part.visible_block(environment)).collect::<Result<_>>()?;
         reserve_for_sorting(&blocks)?;
         let input = Block::concat(&blocks);
         let combined = combine(&layout, &input, None, if options.cleanup { Purpose::Cleanup } else { Purpose::Merge })?;
@@ -166,7 +190,8 @@ impl Execution {
         let (first, origin) = (&plan.sources[0], self.origin_from(&plan.sources));
         let mut part = Part::new(first.layout.clone(), plan.result, first.partition.clone(), output, origin)?;
         let definition = self.database.table(&plan.table)?.definition.clone();
-        let is_everywhere = |name: &String| plan.sources.iter().all(|part| part.projections.iter().any(|(other, _)| other == name));
+        let is_everywhere =
+            |name: &String| plan.sources.iter().all(|part| part.projections.iter().any(|(other, _)| other == name));
         let wanted = definition.projections.iter().filter(|projection| match projection_mode(&first.layout) {
             "drop" => false,
             "rebuild" => true,

@@ -3,13 +3,13 @@
 use std::rc::Rc;
 
 use super::{MergeOptions, MergePlan};
+use crate::bail;
+use crate::database::Table;
 use crate::database::execution::Execution;
 use crate::database::partitions::parts_in;
-use crate::database::Table;
 use crate::error::Result;
 use crate::sql::ast;
 use crate::storage::{Eagerness, Layout, Part, Rule, select_merge};
-use crate::bail;
 
 impl Execution {
     pub async fn optimize(&mut self, optimize: &ast::Optimize) -> Result<()> {
@@ -22,7 +22,11 @@ impl Execution {
         if optimize.cleanup {
             check_cleanup(&layout)?;
         }
-        let deduplicate_by = optimize.deduplicate.as_ref().map(|columns| self.deduplication_columns(&table, &layout, columns)).transpose()?;
+        let deduplicate_by = optimize
+            .deduplicate
+            .as_ref()
+            .map(|columns| self.deduplication_columns(&table, &layout, columns))
+            .transpose()?;
         let options = MergeOptions { cleanup: optimize.cleanup, deduplicate_by };
         if let Some(names) = &optimize.dry_run {
             let plan = MergePlan::new(table.id.clone(), self.database.named_parts(&table.id, names)?);
@@ -44,20 +48,29 @@ impl Execution {
     /// FINAL rewrites each partition, even one of a single part. Without it there is at most one merge.
     fn merges_for(&self, optimize: &ast::Optimize, table: &Table, layout: &Layout) -> Result<Vec<Vec<Rc<Part>>>> {
         let partitions: Vec<Vec<Rc<Part>>> = match &optimize.partition {
-            Some(ast::Partition::All) | None if optimize.is_final => table.parts.partitions().map(<[_]>::to_vec).collect(),
+            Some(ast::Partition::All) | None if optimize.is_final => {
+                table.parts.partitions().map(<[_]>::to_vec).collect()
+            }
             Some(partition @ (ast::Partition::Id(_) | ast::Partition::Value(_))) => {
                 vec![parts_in(&table.parts.active, partition, layout, &self.environment)?]
             }
-            _ if layout.settings.merge_selector_algorithm == "Manual" || layout.settings.max_bytes_to_merge_at_max_space_in_pool == 0 => Vec::new(),
+            _ if layout.settings.merge_selector_algorithm == "Manual"
+                || layout.settings.max_bytes_to_merge_at_max_space_in_pool == 0 =>
+            {
+                Vec::new()
+            }
             _ => {
-                let choice = select_merge(&table.parts.active, &layout.settings, self.database.now, Eagerness::Optimize);
+                let choice =
+                    select_merge(&table.parts.active, &layout.settings, self.database.now, Eagerness::Optimize);
                 let sources = choice.map(|choice| table.parts.active[choice.parts].to_vec());
                 return Ok(Vec::from_iter(self.database.expired_part(&table.id).map(|part| vec![part]).or(sources)));
             }
         };
         let is_settled = |parts: &Vec<Rc<Part>>| match &parts[..] {
             [] => true,
-            [only] => !optimize.is_final || (only.name.level > 0 && self.environment.settings.optimize_skip_merged_partitions),
+            [only] => {
+                !optimize.is_final || (only.name.level > 0 && self.environment.settings.optimize_skip_merged_partitions)
+            }
             _ => false,
         };
         Ok(partitions.into_iter().filter(|parts| !is_settled(parts)).collect())
@@ -68,8 +81,14 @@ impl Execution {
             return Ok((0..layout.columns.stored().len()).collect());
         }
         let columns = self.listed_columns(table, written)?;
-        if let Some(missing) = (0..layout.columns.stored().len()).find(|column| layout.is_key_column(*column) && !columns.contains(column)) {
-            bail!(ThereIsNoColumn, "DEDUPLICATE BY must list every column of the keys, and lacks {}", layout.columns.stored()[missing].name);
+        if let Some(missing) =
+            (0..layout.columns.stored().len()).find(|column| layout.is_key_column(*column) && !columns.contains(column))
+        {
+            bail!(
+                ThereIsNoColumn,
+                "DEDUPLICATE BY must list every column of the keys, and lacks {}",
+                layout.columns.stored()[missing].name
+            );
         }
         Ok(columns.into_iter().filter(|&column| column < layout.columns.stored().len()).collect())
     }

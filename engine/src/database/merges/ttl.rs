@@ -12,14 +12,21 @@ use crate::{bail, error};
 pub fn check(sql: &ast::Create, layout: &Layout, environment: &Environment) -> Result<()> {
     for column in sql.columns.iter().filter(|column| column.ttl.is_some()) {
         if layout.columns.position(&column.name).is_some_and(|column| layout.is_key_column(column)) {
-            return Err(error!(IllegalColumn, "{} is part of a key, so it cannot have a TTL", column.name).at(column.span));
+            return Err(
+                error!(IllegalColumn, "{} is part of a key, so it cannot have a TTL", column.name).at(column.span)
+            );
         }
     }
     for rule in &sql.storage.ttl {
         if let TtlAction::GroupBy { keys, .. } = &rule.action {
-            let bound: Vec<Expr> = keys.iter().map(|key| expr::bind(key, layout.columns.stored(), environment)).collect::<Result<_>>()?;
+            let bound: Vec<Expr> =
+                keys.iter().map(|key| expr::bind(key, layout.columns.stored(), environment)).collect::<Result<_>>()?;
             if !layout.primary_key.expressions.starts_with(&bound) {
-                bail!(BadTtlExpression, "The GROUP BY of a TTL must be the start of the primary key ({})", layout.primary_key);
+                bail!(
+                    BadTtlExpression,
+                    "The GROUP BY of a TTL must be the start of the primary key ({})",
+                    layout.primary_key
+                );
             }
         }
     }
@@ -27,7 +34,12 @@ pub fn check(sql: &ast::Create, layout: &Layout, environment: &Environment) -> R
 }
 
 /// The rows after expiry, and for each, which row of `block` it was.
-pub fn apply(sql: &ast::Create, layout: &Layout, block: &Block, environment: &Environment) -> Result<(Vec<u32>, Block)> {
+pub fn apply(
+    sql: &ast::Create,
+    layout: &Layout,
+    block: &Block,
+    environment: &Environment,
+) -> Result<(Vec<u32>, Block)> {
     let (mut origins, mut block): (Vec<u32>, _) = ((0..block.rows as u32).collect(), block.clone());
     for rule in &sql.storage.ttl {
         let expired = expired_rows(&rule.expr, rule.filter.as_ref(), layout, &block, environment)?;
@@ -48,7 +60,9 @@ pub fn apply(sql: &ast::Create, layout: &Layout, block: &Block, environment: &En
         origins = kept.iter().map(|&row| origins[row as usize]).collect();
     }
     for (name, time) in sql.columns.iter().filter_map(|column| Some((&column.name, column.ttl.as_ref()?))) {
-        let Some(column) = layout.columns.position(name).filter(|&column| column < block.columns.len()) else { continue };
+        let Some(column) = layout.columns.position(name).filter(|&column| column < block.columns.len()) else {
+            continue;
+        };
         let rows = rows_where(&expired_rows(time, None, layout, &block, environment)?);
         let known = block.take(&rows).columns.into_iter().map(Some).collect();
         let defaults = layout.columns.complete(known, rows.len(), environment).default(column)?;
@@ -69,15 +83,23 @@ pub fn would_change(sql: &ast::Create, part: &Part, environment: &Environment) -
     }
     let has_ttl = |field: &Field| sql.columns.iter().any(|column| column.name == field.name && column.ttl.is_some());
     let mut columns = part.layout.columns.stored().iter().zip(before.columns.iter().zip(&after.columns));
-    Ok(columns.any(|(field, (old, new))| has_ttl(field) && (0..before.rows).any(|row| old.value(row) != new.value(row))))
+    Ok(columns
+        .any(|(field, (old, new))| has_ttl(field) && (0..before.rows).any(|row| old.value(row) != new.value(row))))
 }
 
 /// Per row, 1 if its time has come, else 0. The time 0 stands for never.
-fn expired_rows(time: &ast::Expr, filter: Option<&ast::Expr>, layout: &Layout, block: &Block, environment: &Environment) -> Result<Vec<u8>> {
+fn expired_rows(
+    time: &ast::Expr,
+    filter: Option<&ast::Expr>,
+    layout: &Layout,
+    block: &Block,
+    environment: &Environment,
+) -> Result<Vec<u8>> {
     let bind = |written| expr::bind(written, layout.columns.fields(), environment);
     let bound = bind(time)?;
     if !bound.data_type().is_date_or_time() {
-        return Err(error!(BadTtlExpression, "A TTL must be a date or a time, not of type {}", bound.data_type())).at(time.span);
+        return Err(error!(BadTtlExpression, "A TTL must be a date or a time, not of type {}", bound.data_type()))
+            .at(time.span);
     } else if bound.inputs().is_empty() || !bound.is_deterministic() {
         return Err(error!(BadArguments, "A TTL must be computed from the row's columns alone")).at(time.span);
     }
@@ -104,7 +126,8 @@ fn roll_up(
     const STRETCH: &str = "_stretch";
     let key_columns = &layout.primary_key.evaluate(block)?[..keys.len()];
     let groups = GroupIndex::default().insert(key_columns, block.rows).ids;
-    let is_first = |row: usize| row == 0 || expired[row] == 0 || expired[row - 1] == 0 || groups[row] != groups[row - 1];
+    let is_first =
+        |row: usize| row == 0 || expired[row] == 0 || expired[row - 1] == 0 || groups[row] != groups[row - 1];
     let kept: Vec<u32> = (0..block.rows as u32).filter(|&row| is_first(row as usize)).collect();
     let rolled: Vec<u32> = (0..kept.len() as u32).filter(|&row| expired[kept[row as usize] as usize] != 0).collect();
 
@@ -112,16 +135,21 @@ fn roll_up(
     let mut input = block.take(&expired_rows);
     input.columns.push(expired_rows.iter().map(|row| kept.partition_point(|first| first <= row) as u32).collect());
     let fields = layout.columns.stored().iter().cloned().chain([Field::new(STRETCH, DataType::UInt32)]);
-    let items = assignments.iter().map(|assignment| assignment.value.clone()).chain([ast::Expr::identifier(STRETCH)]).collect();
-    let group_by = Some(ast::GroupBy::Keys([ast::Expr::identifier(STRETCH)].into_iter().chain(keys.iter().cloned()).collect()));
+    let items =
+        assignments.iter().map(|assignment| assignment.value.clone()).chain([ast::Expr::identifier(STRETCH)]).collect();
+    let group_by =
+        Some(ast::GroupBy::Keys([ast::Expr::identifier(STRETCH)].into_iter().chain(keys.iter().cloned()).collect()));
     let select = ast::Select { items, group_by, ..Default::default() };
-    let (schema, values) = select_from_block(&select, &Columns::new(fields.map(ColumnSpec::from).collect()), input, environment)?;
+    let (schema, values) =
+        select_from_block(&select, &Columns::new(fields.map(ColumnSpec::from).collect()), input, environment)?;
 
     let mut output = block.take(&kept);
     for ((assignment, field), values) in assignments.iter().zip(&schema).zip(&values.columns) {
         let column = layout.columns.position(&assignment.column).filter(|&column| column < output.columns.len());
-        let column = column.ok_or_else(|| error!(NoSuchColumnInTable, "The table has no stored column {}", assignment.column))?;
-        let values = crate::functions::cast(values, &field.data_type, &layout.columns.stored()[column].data_type, environment)?;
+        let column = column
+            .ok_or_else(|| error!(NoSuchColumnInTable, "The table has no stored column {}", assignment.column))?;
+        let values =
+            crate::functions::cast(values, &field.data_type, &layout.columns.stored()[column].data_type, environment)?;
         output.columns[column] = output.columns[column].replace_rows(&rolled, &values);
     }
     Ok((kept, output))

@@ -19,7 +19,8 @@ pub fn call(reader: &Reader, call: &ast::Function, environment: &Environment) ->
         "mergeTreeIndex" => merge_tree_index,
         _ => return Ok(None),
     };
-    let names: Vec<String> = call.arguments.iter().map(|argument| name_argument(argument, environment)).collect::<Result<_>>()?;
+    let names: Vec<String> =
+        call.arguments.iter().map(|argument| name_argument(argument, environment)).collect::<Result<_>>()?;
     match &names[..] {
         [table] if call.name == "merge" => function(reader, &environment.database, table).map(Some),
         [database, table] => function(reader, database, table).map(Some),
@@ -47,8 +48,14 @@ fn merge(reader: &Reader, database: &str, pattern: &str) -> Result<Rc<dyn Table>
 fn merge_tree_index(reader: &Reader, database: &str, table: &str) -> Result<Rc<dyn Table>> {
     let table = reader.database.storage_of(&TableId::new(database, table))?;
     let Some(layout) = table.layout() else { bail!(BadArguments, "{} is not a MergeTree table", table.id) };
-    let own = [("part_name", DataType::String), ("mark_number", DataType::UInt64), ("rows_in_granule", DataType::UInt64)];
-    let key = layout.primary_key.names.iter().zip(&layout.primary_key.expressions).map(|(name, expr)| (name.trim_matches('`'), expr.data_type().clone()));
+    let own =
+        [("part_name", DataType::String), ("mark_number", DataType::UInt64), ("rows_in_granule", DataType::UInt64)];
+    let key = layout
+        .primary_key
+        .names
+        .iter()
+        .zip(&layout.primary_key.expressions)
+        .map(|(name, expr)| (name.trim_matches('`'), expr.data_type().clone()));
     let schema = own.into_iter().chain(key).map(|(name, data_type)| Field::new(name, data_type)).collect();
     let blocks = table.parts.active.iter().map(|part| {
         let marks = part.granules.marks();

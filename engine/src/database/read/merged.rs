@@ -20,7 +20,10 @@ pub struct MergedTables {
 
 impl MergedTables {
     pub fn of_one(mut columns: Vec<TableColumn>, sources: Vec<Source>) -> Self {
-        let virtuals = sources.iter().flat_map(|(_, table)| table.columns()).filter(|column| matches!(column.kind, ColumnKind::Virtual));
+        let virtuals = sources
+            .iter()
+            .flat_map(|(_, table)| table.columns())
+            .filter(|column| matches!(column.kind, ColumnKind::Virtual));
         for column in virtuals {
             if !columns.iter().any(|own| own.name == column.name) {
                 columns.push(column.clone());
@@ -40,12 +43,18 @@ impl MergedTables {
         let found = table.columns().iter().enumerate().find(|(_, column)| column.name == *name);
         let value = match (found, name.as_str()) {
             (Some((_, TableColumn { kind: ColumnKind::Alias(_), .. })), _) => {
-                return Err(Error::unsupported(format_args!("reading the ALIAS column {name} of {id} through another table")));
+                return Err(Error::unsupported(format_args!(
+                    "reading the ALIAS column {name} of {id} through another table"
+                )));
             }
-            (Some((input, column)), _) => return Expr::input(input, column.data_type.clone()).cast(data_type, &request.environment),
+            (Some((input, column)), _) => {
+                return Expr::input(input, column.data_type.clone()).cast(data_type, &request.environment);
+            }
             (None, "_table") => Value::text(&*id.name),
             (None, "_database") => Value::text(&*id.database),
-            (None, _) if self.needs_every_column => crate::bail!(NotFoundColumnInBlock, "The view's target, {id}, has no column {name}"),
+            (None, _) if self.needs_every_column => {
+                crate::bail!(NotFoundColumnInBlock, "The view's target, {id}, has no column {name}")
+            }
             (None, _) => data_type.default_value(),
         };
         Ok(Expr::constant(data_type.clone(), value))
@@ -54,17 +63,24 @@ impl MergedTables {
     fn scan_source(&self, source: &Source, request: &ScanRequest) -> Result<Blocks> {
         let translate = |expr: &Expr| -> Result<Expr> {
             let inputs = expr.inputs();
-            let columns: Vec<Expr> = inputs.iter().map(|&input| self.column_from(input, source, request)).collect::<Result<_>>()?;
+            let columns: Vec<Expr> =
+                inputs.iter().map(|&input| self.column_from(input, source, request)).collect::<Result<_>>()?;
             Ok(expr.replace(&mut |inner| match inner.kind() {
-                crate::expr::ExprKind::Input(input) => Some(columns[inputs.partition_point(|other| other < input)].clone()),
+                crate::expr::ExprKind::Input(input) => {
+                    Some(columns[inputs.partition_point(|other| other < input)].clone())
+                }
                 _ => None,
             }))
         };
-        let outputs: Vec<Expr> = request.columns.iter().map(|&column| self.column_from(column, source, request)).collect::<Result<_>>()?;
+        let outputs: Vec<Expr> =
+            request.columns.iter().map(|&column| self.column_from(column, source, request)).collect::<Result<_>>()?;
         let mut columns: Vec<usize> = outputs.iter().flat_map(Expr::inputs).collect();
         columns.sort();
         columns.dedup();
-        let outputs: Vec<Expr> = outputs.iter().map(|expr| expr.renumber(&|input| columns.partition_point(|&other| other < input))).collect();
+        let outputs: Vec<Expr> = outputs
+            .iter()
+            .map(|expr| expr.renumber(&|input| columns.partition_point(|&other| other < input)))
+            .collect();
         let blocks = source.1.clone().scan(ScanRequest {
             columns,
             filter: request.filter.iter().map(translate).collect::<Result<_>>()?,
@@ -85,7 +101,8 @@ impl Table for MergedTables {
     }
 
     fn scan(self: Rc<Self>, request: ScanRequest) -> Result<Blocks> {
-        let scans: Vec<Blocks> = self.sources.iter().map(|source| self.scan_source(source, &request)).collect::<Result<_>>()?;
+        let scans: Vec<Blocks> =
+            self.sources.iter().map(|source| self.scan_source(source, &request)).collect::<Result<_>>()?;
         Ok(Box::new(scans.into_iter().flatten()))
     }
 

@@ -36,7 +36,8 @@ impl Reader {
 
     /// A reader for which `source` holds only `block`, a block of its stored columns.
     pub fn with_inserted(&self, source: &TableId, block: Block) -> Result<Rc<Self>> {
-        let table = MemoryTable::with_columns(table_columns(&self.database.table(source)?.definition.columns), vec![block]);
+        let table =
+            MemoryTable::with_columns(table_columns(&self.database.table(source)?.definition.columns), vec![block]);
         Ok(Rc::new(Self { inserted: Some((source.clone(), Rc::new(table))), ..self.clone() }))
     }
 
@@ -60,7 +61,11 @@ impl Reader {
             }
             Engine::View(query) => {
                 let declared = Some(columns.stored().to_vec()).filter(|declared| !declared.is_empty());
-                return Ok(Relation::View(query::View { query: query.clone(), database: id.database.clone(), columns: declared }));
+                return Ok(Relation::View(query::View {
+                    query: query.clone(),
+                    database: id.database.clone(),
+                    columns: declared,
+                }));
             }
             _ => Rc::new(MemoryTable::with_columns(table_columns(columns), table.blocks.clone())),
         }))
@@ -68,17 +73,29 @@ impl Reader {
 
     fn tables_matching(&self, database: &str, pattern: &str) -> Result<Vec<&Rc<Table>>> {
         self.database.check_database(database)?;
-        let pattern = regex::bytes::Regex::new(pattern).map_err(|error| crate::error!(CannotCompileRegexp, "{error}"))?;
-        Ok(self.database.tables().filter(|table| &*table.id.database == database && pattern.is_match(table.id.name.as_bytes())).collect())
+        let pattern =
+            regex::bytes::Regex::new(pattern).map_err(|error| crate::error!(CannotCompileRegexp, "{error}"))?;
+        Ok(self
+            .database
+            .tables()
+            .filter(|table| &*table.id.database == database && pattern.is_match(table.id.name.as_bytes()))
+            .collect())
     }
 
-    fn sources<'a>(&self, tables: impl IntoIterator<Item = &'a Rc<Table>>, depth: usize) -> Result<Vec<merged::Source>> {
+    fn sources<'a>(
+        &self,
+        tables: impl IntoIterator<Item = &'a Rc<Table>>,
+        depth: usize,
+    ) -> Result<Vec<merged::Source>> {
         if depth > 8 {
             crate::bail!(TooDeepRecursion, "Merge tables read each other in a cycle");
         }
         let source = |table: &Rc<Table>| match self.relation_of(&table.id, depth + 1)? {
             Relation::Table(rows) => Ok((table.id.clone(), rows)),
-            Relation::View(_) => Err(crate::error::Error::unsupported(format_args!("reading the view {} through another table", table.id))),
+            Relation::View(_) => Err(crate::error::Error::unsupported(format_args!(
+                "reading the view {} through another table",
+                table.id
+            ))),
         };
         tables.into_iter().map(source).collect()
     }
@@ -112,7 +129,12 @@ impl Database {
 }
 
 /// Runs a SELECT that has no FROM on a block of the stored `columns`.
-pub fn select_from_block(select: &ast::Select, columns: &Columns, block: Block, environment: &Environment) -> Result<(Schema, Block)> {
+pub fn select_from_block(
+    select: &ast::Select,
+    columns: &Columns,
+    block: Block,
+    environment: &Environment,
+) -> Result<(Schema, Block)> {
     let id = TableId::new("default", "rows");
     let table: Rc<dyn query::Table> = Rc::new(MemoryTable::with_columns(table_columns(columns), vec![block]));
     let query = ast::Select { from: Some(TableSource::Table(id.to_ast()).into()), ..select.clone() }.into();

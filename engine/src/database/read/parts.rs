@@ -63,11 +63,25 @@ impl PartsTable {
             && environment.settings.optimize_use_implicit_projections
             && self.parts.iter().all(|part| part.visible.is_none());
         let parts = self.parts.iter().map(|part| (part.clone(), pruner.select(part))).collect();
-        Read { table: self.id().clone(), projection: self.projection.clone(), is_final, steps: pruner.steps(), parts, skips_matching_granules }
+        Read {
+            table: self.id().clone(),
+            projection: self.projection.clone(),
+            is_final,
+            steps: pruner.steps(),
+            parts,
+            skips_matching_granules,
+        }
     }
 
     /// The blocks of one part, with the columns at `positions`, after hidden rows and PREWHERE.
-    fn read_part(&self, part: &Rc<Part>, index: usize, stretches: Vec<Stretch>, positions: &[usize], request: &ScanRequest) -> Result<Blocks> {
+    fn read_part(
+        &self,
+        part: &Rc<Part>,
+        index: usize,
+        stretches: Vec<Stretch>,
+        positions: &[usize],
+        request: &ScanRequest,
+    ) -> Result<Blocks> {
         let environment = request.environment.clone();
         let whole = |positions: &[usize]| -> Result<Block> {
             let column = |&position: &usize| match position.checked_sub(self.columns.len() - self.virtuals.len()) {
@@ -79,15 +93,18 @@ impl PartsTable {
         let wanted = whole(positions)?;
         let prewhere = match &request.prewhere {
             Some(condition) => {
-                let inputs = condition.inputs();
-                Some((condition.renumber(&|input| inputs.partition_point(|&other| other < input)), whole(&inputs)?))
+                let (inputs, condition) = condition.compact();
+                Some((condition, whole(&inputs)?))
             }
             None => None,
         };
         let visible = part.visible.clone();
         Ok(Box::new(stretches.into_iter().map(move |Stretch { rows, is_only_counted }| {
             if is_only_counted {
-                return Ok(Block::new(wanted.columns.iter().map(|column| column.repeat(rows.start, rows.len())).collect(), rows.len()));
+                return Ok(Block::new(
+                    wanted.columns.iter().map(|column| column.repeat(rows.start, rows.len())).collect(),
+                    rows.len(),
+                ));
             }
             let mut block = wanted.slice(rows.clone());
             environment.work.report(|progress| {
@@ -105,17 +122,29 @@ impl PartsTable {
     }
 
     /// Every selected part's blocks in turn, each with the number of its partition.
-    fn read_parts(self: Rc<Self>, read: Read, positions: Vec<usize>, request: ScanRequest, block_rows: usize) -> impl Iterator<Item = Result<(u32, Block)>> {
+    fn read_parts(
+        self: Rc<Self>,
+        read: Read,
+        positions: Vec<usize>,
+        request: ScanRequest,
+        block_rows: usize,
+    ) -> impl Iterator<Item = Result<(u32, Block)>> {
         let mut partition = (0, None);
         let selected = read.parts.into_iter().filter(|(_, selection)| !selection.granules.is_empty());
         selected.enumerate().flat_map(move |(index, (part, selection))| {
             if partition.1.as_ref() != Some(&part.name.partition_id) {
                 partition = (partition.0 + 1, Some(part.name.partition_id.clone()));
             }
-            let stretches = if self.is_dry.get() { Vec::new() } else { stretches(&part, &selection, read.skips_matching_granules, block_rows) };
+            let stretches = if self.is_dry.get() {
+                Vec::new()
+            } else {
+                stretches(&part, &selection, read.skips_matching_granules, block_rows)
+            };
             let blocks = self.read_part(&part, index, stretches, &positions, &request);
             let number = partition.0;
-            blocks.unwrap_or_else(|error| Box::new(std::iter::once(Err(error)))).map(move |block| block.map(|block| (number, block)))
+            blocks
+                .unwrap_or_else(|error| Box::new(std::iter::once(Err(error))))
+                .map(move |block| block.map(|block| (number, block)))
         })
     }
 
@@ -127,20 +156,29 @@ impl PartsTable {
         let mut needed = [wanted.clone(), behind, layout.sorting_key.inputs(), layout.rule.deciding_columns()].concat();
         needed.sort();
         needed.dedup();
-        let (partitions, blocks): (Vec<u32>, Vec<Block>) = self.read_parts(read, needed.clone(), request, usize::MAX).collect::<Result<_>>()?;
+        let (partitions, blocks): (Vec<u32>, Vec<Block>) =
+            self.read_parts(read, needed.clone(), request, usize::MAX).collect::<Result<_>>()?;
         if blocks.is_empty() {
             return Ok(None);
         }
         reserve_for_sorting(&blocks)?;
         let sections = keeps_partitions_apart.then(|| -> Column {
-            partitions.iter().zip(&blocks).flat_map(|(&partition, block)| std::iter::repeat_n(partition, block.rows)).collect()
+            partitions
+                .iter()
+                .zip(&blocks)
+                .flat_map(|(&partition, block)| std::iter::repeat_n(partition, block.rows))
+                .collect()
         });
-        Ok(Some(combine(&layout, &concat_needed(&blocks, &needed, width), sections, Purpose::Final)?.block.project(&wanted)))
+        Ok(Some(
+            combine(&layout, &concat_needed(&blocks, &needed, width), sections, Purpose::Final)?.block.project(&wanted),
+        ))
     }
 
     /// `None` unless every part holds it.
     fn projection_table(&self, projection: &Projection) -> Option<Self> {
-        let rows_of = |part: &Rc<Part>| part.projections.iter().find(|(name, _)| *name == projection.name).map(|(_, rows)| rows.clone());
+        let rows_of = |part: &Rc<Part>| {
+            part.projections.iter().find(|(name, _)| *name == projection.name).map(|(_, rows)| rows.clone())
+        };
         Some(Self {
             projection: Some(projection.name.clone()),
             layout: projection.layout.clone(),
@@ -158,15 +196,17 @@ impl query::Table for PartsTable {
     }
 
     fn scan(self: Rc<Self>, request: ScanRequest) -> Result<Blocks> {
-        let filter: Vec<Expr> = request.filter.iter().chain(&request.prewhere).cloned().collect();
         let only_counts = request.only_counts && request.prewhere.is_none();
-        let read = self.plan_read(&filter, request.is_final, only_counts, &request.environment);
+        let read = self.plan_read(&request.filter, request.is_final, only_counts, &request.environment);
         request.environment.work.report(|progress| progress.rows_to_read += read.rows_read());
         self.events.borrow_mut().push(Event::Read(read.clone()));
         if request.is_final {
-            return Ok(Box::new(std::iter::once_with(move || self.read_final(read, request)).filter_map(Result::transpose)));
+            return Ok(Box::new(
+                std::iter::once_with(move || self.read_final(read, request)).filter_map(Result::transpose),
+            ));
         }
-        let (positions, block_rows) = (request.columns.clone(), request.environment.settings.max_block_size.try_into().unwrap_or(usize::MAX));
+        let (positions, block_rows) =
+            (request.columns.clone(), request.environment.settings.max_block_size.try_into().unwrap_or(usize::MAX));
         Ok(Box::new(self.read_parts(read, positions, request, block_rows).map(|block| block.map(|(_, block)| block))))
     }
 
@@ -180,7 +220,10 @@ impl query::Table for PartsTable {
 
     fn projections(&self) -> Vec<query::Projection> {
         let offered = |projection: &Projection| {
-            Some(query::Projection { query: projection.select.clone(), table: Rc::new(self.projection_table(projection)?) })
+            Some(query::Projection {
+                query: projection.select.clone(),
+                table: Rc::new(self.projection_table(projection)?),
+            })
         };
         self.table.definition.projections.iter().filter(|_| self.projection.is_none()).filter_map(offered).collect()
     }
@@ -191,13 +234,17 @@ impl query::Table for PartsTable {
 }
 
 fn stretches(part: &Part, selection: &PartSelection, skips_matching: bool, block_rows: usize) -> Vec<Stretch> {
-    let is_only_counted = |granule: &usize| skips_matching && selection.matching_granules.binary_search(granule).is_ok();
+    let is_only_counted =
+        |granule: &usize| skips_matching && selection.matching_granules.binary_search(granule).is_ok();
     let mut stretches = Vec::new();
     for granules in &selection.granules {
-        for alike in Vec::from_iter(granules.clone()).chunk_by(|left, right| is_only_counted(left) == is_only_counted(right)) {
+        for alike in
+            Vec::from_iter(granules.clone()).chunk_by(|left, right| is_only_counted(left) == is_only_counted(right))
+        {
             let rows = part.granules.rows(alike[0]..alike[0] + alike.len());
             let is_only_counted = is_only_counted(&alike[0]);
-            let ends = rows.clone().step_by(block_rows).map(|start| start..rows.end.min(start.saturating_add(block_rows)));
+            let ends =
+                rows.clone().step_by(block_rows).map(|start| start..rows.end.min(start.saturating_add(block_rows)));
             stretches.extend(ends.map(|rows| Stretch { rows, is_only_counted }));
         }
     }

@@ -36,7 +36,8 @@ impl Virtual {
             (Self::Database, "_database", name_type()),
         ];
         let exists = |(kind, name, _): &(Self, &str, DataType)| {
-            layout.columns.position(name).is_none() && !(matches!(kind, Self::PartitionValue) && layout.partition_key.is_empty())
+            layout.columns.position(name).is_none()
+                && !(matches!(kind, Self::PartitionValue) && layout.partition_key.is_empty())
         };
         all.into_iter().filter(exists).map(|(kind, name, data_type)| (kind, virtual_column(name, data_type))).collect()
     }

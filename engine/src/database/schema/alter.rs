@@ -17,7 +17,8 @@ impl Execution {
         let id = self.database.find(&alter.table)?.id.clone();
         let mut commands = &alter.commands[..];
         while let Some(first) = commands.first() {
-            let (batch, rest) = commands.split_at(commands.iter().take_while(|command| kind_of(command) == kind_of(first)).count());
+            let (batch, rest) =
+                commands.split_at(commands.iter().take_while(|command| kind_of(command) == kind_of(first)).count());
             match kind_of(first) {
                 Kind::Definition => self.alter_definition(&id, batch).await?,
                 Kind::Mutation => self.mutate(&self.database.storage_of(&id)?.id.clone(), batch.to_vec()).await?,
@@ -33,7 +34,9 @@ impl Execution {
         if table.is_view() {
             return commands.iter().try_for_each(|command| self.alter_view(id, command));
         }
-        let only_comments = commands.iter().all(|command| matches!(command, AlterCommand::ModifyComment(_) | AlterCommand::CommentColumn { .. }));
+        let only_comments = commands
+            .iter()
+            .all(|command| matches!(command, AlterCommand::ModifyComment(_) | AlterCommand::CommentColumn { .. }));
         if matches!(table.definition.engine, Engine::Log | Engine::Distinct(_)) && !only_comments {
             return Err(table.refuses("ALTER"));
         }
@@ -98,10 +101,18 @@ enum Kind {
 fn kind_of(command: &AlterCommand) -> Kind {
     use AlterCommand::*;
     match command {
-        Update { .. } | Delete { .. } | ApplyDeletedMask { .. } | Clear { .. } | Materialize { .. } | MaterializeTtl { .. } => Kind::Mutation,
-        DropPartition(_) | DropDetachedPartition(_) | DetachPartition(_) | AttachPartition { .. } | ReplacePartition { .. } | MovePartition { .. } => {
-            Kind::Partition
-        }
+        Update { .. }
+        | Delete { .. }
+        | ApplyDeletedMask { .. }
+        | Clear { .. }
+        | Materialize { .. }
+        | MaterializeTtl { .. } => Kind::Mutation,
+        DropPartition(_)
+        | DropDetachedPartition(_)
+        | DetachPartition(_)
+        | AttachPartition { .. }
+        | ReplacePartition { .. }
+        | MovePartition { .. } => Kind::Partition,
         _ => Kind::Definition,
     }
 }
@@ -110,7 +121,9 @@ fn kind_of(command: &AlterCommand) -> Kind {
 fn edit_table(command: &AlterCommand, sql: &mut ast::Create, table: &Table) -> Result<bool> {
     let storage = &mut sql.storage;
     match command {
-        AlterCommand::AddIndex { index, if_not_exists, .. } => add(&mut sql.indexes, index, |other| other.name == index.name, *if_not_exists),
+        AlterCommand::AddIndex { index, if_not_exists, .. } => {
+            add(&mut sql.indexes, index, |other| other.name == index.name, *if_not_exists)
+        }
         AlterCommand::AddProjection { projection, if_not_exists } => {
             add(&mut sql.projections, projection, |other| other.name == projection.name, *if_not_exists);
         }
@@ -119,14 +132,26 @@ fn edit_table(command: &AlterCommand, sql: &mut ast::Create, table: &Table) -> R
         }
         AlterCommand::Drop { element, name, if_exists } => {
             let (was_there, code) = match element {
-                Element::Index => (sql.indexes.extract_if(.., |index| index.name == *name).count() > 0, Code::BadArguments),
-                Element::Projection => {
-                    (sql.projections.extract_if(.., |projection| projection.name == *name).count() > 0, Code::NoSuchProjectionInTable)
+                Element::Index => {
+                    (sql.indexes.extract_if(.., |index| index.name == *name).count() > 0, Code::BadArguments)
                 }
-                _ => (sql.constraints.extract_if(.., |constraint| constraint.name == *name).count() > 0, Code::BadArguments),
+                Element::Projection => (
+                    sql.projections.extract_if(.., |projection| projection.name == *name).count() > 0,
+                    Code::NoSuchProjectionInTable,
+                ),
+                _ => (
+                    sql.constraints.extract_if(.., |constraint| constraint.name == *name).count() > 0,
+                    Code::BadArguments,
+                ),
             };
             if !was_there && !if_exists {
-                return Err(error!(BadArguments, "{} has no {} named {name}", table.id, format!("{element:?}").to_lowercase()).with_code(code));
+                return Err(error!(
+                    BadArguments,
+                    "{} has no {} named {name}",
+                    table.id,
+                    format!("{element:?}").to_lowercase()
+                )
+                .with_code(code));
             }
             return Ok(was_there && *element != Element::Constraint);
         }
@@ -153,7 +178,9 @@ fn edit_table(command: &AlterCommand, sql: &mut ast::Create, table: &Table) -> R
             names.iter().try_for_each(|name| check_setting_can_change(name))?;
             storage.settings.retain(|setting| !names.contains(&setting.name));
         }
-        AlterCommand::ModifyComment(comment) => sql.comment = Some(comment.clone()).filter(|comment| !comment.is_empty()),
+        AlterCommand::ModifyComment(comment) => {
+            sql.comment = Some(comment.clone()).filter(|comment| !comment.is_empty())
+        }
         _ => return Err(table.refuses(&format!("ALTER {}", command.to_sql()))),
     }
     Ok(false)
@@ -183,7 +210,10 @@ fn check_new_sorting_key(old: &Layout, new: &Layout) -> Result<()> {
         for spec in expr.inputs().into_iter().map(|input| &new.columns.specs()[input]) {
             let column = &spec.field.name;
             if old.columns.position(column).is_some() {
-                bail!(BadArguments, "The sorting key can only gain columns that the same ALTER adds, and {column} already exists");
+                bail!(
+                    BadArguments,
+                    "The sorting key can only gain columns that the same ALTER adds, and {column} already exists"
+                );
             } else if spec.default.is_some() {
                 bail!(BadArguments, "A column that joins the sorting key cannot have a default, and {column} has one");
             }

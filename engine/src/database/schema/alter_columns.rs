@@ -38,13 +38,23 @@ impl<'a> ColumnEdits<'a> {
             _ => return Ok(None),
         };
         let is_drop = matches!(command, AlterCommand::Drop { .. });
-        let Some(index) = sql.columns.iter().position(|column| column.name == *name || (is_drop && is_member_of(column, name))) else {
-            return if *if_exists { Ok(Some(false)) } else { bail!(NotFoundColumnInBlock, "{} has no column {name}", self.table.id) };
+        let Some(index) =
+            sql.columns.iter().position(|column| column.name == *name || (is_drop && is_member_of(column, name)))
+        else {
+            return if *if_exists {
+                Ok(Some(false))
+            } else {
+                bail!(NotFoundColumnInBlock, "{} has no column {name}", self.table.id)
+            };
         };
         let was_stored = self.names.contains(&Some(sql.columns[index].name.clone()));
         let rewrites_parts = match command {
-            AlterCommand::ModifyColumn { column, position, .. } => self.modify(index, column, position.as_ref(), sql)?,
-            AlterCommand::RemoveColumnProperty { property, .. } => remove_property(&mut sql.columns[index], property).map(|()| false)?,
+            AlterCommand::ModifyColumn { column, position, .. } => {
+                self.modify(index, column, position.as_ref(), sql)?
+            }
+            AlterCommand::RemoveColumnProperty { property, .. } => {
+                remove_property(&mut sql.columns[index], property).map(|()| false)?
+            }
             AlterCommand::RenameColumn { to, .. } => self.rename(index, to, sql).map(|()| true)?,
             AlterCommand::CommentColumn { comment, .. } => {
                 sql.columns[index].comment = Some(comment.clone()).filter(|comment| !comment.is_empty());
@@ -61,35 +71,57 @@ impl<'a> ColumnEdits<'a> {
         let adapt = |columns: &dyn Fn(usize) -> Option<Column>| -> Result<Vec<Option<Column>>> {
             let adapted = |field: &Field| {
                 let source = self.names.iter().position(|name| name.as_ref() == Some(&field.name))?;
-                let cast = functions::cast(&columns(source)?, &old[source].data_type, &field.data_type, self.environment);
-                Some(cast.map_err(|error| error.with_code(Code::Unfinished).during(format_args!("converting {}", field.name))))
+                let cast =
+                    functions::cast(&columns(source)?, &old[source].data_type, &field.data_type, self.environment);
+                Some(cast.map_err(|error| {
+                    error.with_code(Code::Unfinished).during(format_args!("converting {}", field.name))
+                }))
             };
             new.stored().iter().map(|field| adapted(field).transpose()).collect()
         };
         for block in &mut altered.blocks {
             let columns = adapt(&|index| Some(block.columns[index].clone()))?.into_iter().zip(new.stored());
-            let columns = columns.map(|(column, field)| column.unwrap_or_else(|| Column::defaults(&field.data_type, block.rows)));
+            let columns =
+                columns.map(|(column, field)| column.unwrap_or_else(|| Column::defaults(&field.data_type, block.rows)));
             *block = Block::new(columns.collect(), block.rows);
         }
         let Some(layout) = altered.layout().cloned() else { return Ok(()) };
         for part in altered.parts.active.iter_mut().chain(&mut altered.parts.detached) {
             let mut adapted = part.with_columns(layout.clone(), adapt(&|index| part.columns[index].clone())?);
-            adapted.projections.retain(|(name, _)| altered.definition.projections.iter().any(|projection| projection.name == *name));
+            adapted
+                .projections
+                .retain(|(name, _)| altered.definition.projections.iter().any(|projection| projection.name == *name));
             *part = Rc::new(adapted);
         }
         Ok(())
     }
 
-    fn add(&self, column: &ast::ColumnDef, if_not_exists: bool, position: Option<&Position>, sql: &mut ast::Create) -> Result<()> {
+    fn add(
+        &self,
+        column: &ast::ColumnDef,
+        if_not_exists: bool,
+        position: Option<&Position>,
+        sql: &mut ast::Create,
+    ) -> Result<()> {
         if sql.columns.iter().any(|other| other.name == column.name || is_member_of(other, &column.name)) {
-            return if if_not_exists { Ok(()) } else { bail!(DuplicateColumn, "{} already has a column {}", self.table.id, column.name) };
+            return if if_not_exists {
+                Ok(())
+            } else {
+                bail!(DuplicateColumn, "{} already has a column {}", self.table.id, column.name)
+            };
         }
         let place = place_of(position, &sql.columns)?.unwrap_or(sql.columns.len());
         sql.columns.splice(place..place, flatten_nested(column, self.environment));
         Ok(())
     }
 
-    fn modify(&self, index: usize, change: &ast::ColumnDef, position: Option<&Position>, sql: &mut ast::Create) -> Result<bool> {
+    fn modify(
+        &self,
+        index: usize,
+        change: &ast::ColumnDef,
+        position: Option<&Position>,
+        sql: &mut ast::Create,
+    ) -> Result<bool> {
         let mut column = sql.columns.remove(index);
         let mut rewrites_parts = change.ttl.is_some() && self.environment.settings.materialize_ttl_after_modify;
         if let (Some(old), Some(new)) = (&column.data_type, &change.data_type) {
@@ -98,7 +130,9 @@ impl<'a> ColumnEdits<'a> {
                 bail!(BadArguments, "Give {} a DEFAULT to take the place of its NULLs", column.name);
             }
             if !has_same_values(&old, &new) {
-                let is_wider_version = old.is_integer() && new.is_integer() && old.primitive().map(|old| old.bytes()) < new.primitive().map(|new| new.bytes());
+                let is_wider_version = old.is_integer()
+                    && new.is_integer()
+                    && old.primitive().map(|old| old.bytes()) < new.primitive().map(|new| new.bytes());
                 self.check_not_in_key(&column.name, "change its type", is_wider_version)?;
                 rewrites_parts = true;
             }
@@ -133,13 +167,22 @@ impl<'a> ColumnEdits<'a> {
     }
 
     fn drop(&mut self, name: &str, sql: &mut ast::Create) -> Result<()> {
-        let dropped: Vec<_> = sql.columns.extract_if(.., |column| column.name == name || is_member_of(column, name)).collect();
+        let dropped: Vec<_> =
+            sql.columns.extract_if(.., |column| column.name == name || is_member_of(column, name)).collect();
         for ast::ColumnDef { name, .. } in dropped {
             self.check_not_in_key(&name, "be dropped", false)?;
-            if dependent_expressions(sql).iter().any(|expr| expr.any(&mut |inner| inner.as_name().as_ref() == Some(&name))) {
+            if dependent_expressions(sql)
+                .iter()
+                .any(|expr| expr.any(&mut |inner| inner.as_name().as_ref() == Some(&name)))
+            {
                 bail!(IllegalColumn, "{name} cannot be dropped: a default, index, constraint or TTL uses it");
             }
-            if let Some(view) = self.database.views_on(&self.table.id).iter().find(|view| view.definition.query().is_some_and(|query| mentions(query, &name))) {
+            if let Some(view) = self
+                .database
+                .views_on(&self.table.id)
+                .iter()
+                .find(|view| view.definition.query().is_some_and(|query| mentions(query, &name)))
+            {
                 bail!(AlterOfColumnIsForbidden, "{name} cannot be dropped: the materialized view {} reads it", view.id);
             }
             self.names.iter_mut().filter(|old| old.as_ref() == Some(&name)).for_each(|old| *old = None);
@@ -151,7 +194,9 @@ impl<'a> ColumnEdits<'a> {
     }
 
     fn check_not_in_key(&self, name: &str, action: &str, may_decide_rows: bool) -> Result<()> {
-        let (Some(layout), Some(column)) = (self.table.layout(), self.table.definition.columns.position(name)) else { return Ok(()) };
+        let (Some(layout), Some(column)) = (self.table.layout(), self.table.definition.columns.position(name)) else {
+            return Ok(());
+        };
         if layout.is_key_column(column) {
             bail!(AlterOfColumnIsForbidden, "{name} is part of a key, so it cannot {action}");
         } else if !may_decide_rows && layout.rule.deciding_columns().contains(&column) {
@@ -170,7 +215,9 @@ fn place_of(position: Option<&Position>, columns: &[ast::ColumnDef]) -> Result<O
         Position::First => Ok(0),
         Position::After(name) => {
             let index = columns.iter().rposition(|column| column.name == *name || is_member_of(column, name));
-            index.map(|index| index + 1).ok_or_else(|| error!(NoSuchColumnInTable, "There is no column {name} to come after"))
+            index
+                .map(|index| index + 1)
+                .ok_or_else(|| error!(NoSuchColumnInTable, "There is no column {name} to come after"))
         }
     };
     position.map(place).transpose()
@@ -179,7 +226,9 @@ fn place_of(position: Option<&Position>, columns: &[ast::ColumnDef]) -> Result<O
 /// Whether the stored bytes can stay as they are.
 fn has_same_values(old: &DataType, new: &DataType) -> bool {
     match (old, new) {
-        (DataType::Enum(old), DataType::Enum(new)) => old.primitive == new.primitive && old.members.iter().all(|member| new.members.contains(member)),
+        (DataType::Enum(old), DataType::Enum(new)) => {
+            old.primitive == new.primitive && old.members.iter().all(|member| new.members.contains(member))
+        }
         (DataType::DateTime(_), DataType::DateTime(_)) => true,
         _ => old == new,
     }

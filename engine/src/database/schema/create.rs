@@ -23,16 +23,33 @@ impl Execution {
         }
         let name = ast::TableName { span: create.name.span, ..id.to_ast() };
         let sql = ast::Create { name, mode: CreateMode::Create, populate: false, empty: false, ..create.clone() };
-        if create.kind == CreateKind::Table { self.create_table(id, sql, create).await } else { self.create_view(id, sql, create).await }
+        if create.kind == CreateKind::Table {
+            self.create_table(id, sql, create).await
+        } else {
+            self.create_view(id, sql, create).await
+        }
     }
 
     /// Puts a new, empty table in the catalog, in place of any of that name.
-    pub(in crate::database) fn add_table(&mut self, id: &TableId, uuid: uuid::Uuid, definition: Definition) -> Result<()> {
+    pub(in crate::database) fn add_table(
+        &mut self,
+        id: &TableId,
+        uuid: uuid::Uuid,
+        definition: Definition,
+    ) -> Result<()> {
         if self.database.tables.contains_key(id) {
             self.remove_with_inner_table(id)?;
         }
         let (id, created_by, definition) = (id.clone(), self.database.statements, Rc::new(definition));
-        self.database.put(Table { id, uuid, created_by, definition, parts: Default::default(), blocks: Vec::new(), view: Default::default() });
+        self.database.put(Table {
+            id,
+            uuid,
+            created_by,
+            definition,
+            parts: Default::default(),
+            blocks: Vec::new(),
+            view: Default::default(),
+        });
         Ok(())
     }
 
@@ -66,14 +83,19 @@ impl Execution {
     async fn create_table(&mut self, id: TableId, mut sql: ast::Create, written: &ast::Create) -> Result<()> {
         match sql.source.take() {
             Some(CreateSource::Table(model) | CreateSource::Clone(model)) => self.copy_definition(&model, &mut sql)?,
-            Some(CreateSource::Function(_)) => return Err(Error::unsupported("a table that stands for a table function")),
+            Some(CreateSource::Function(_)) => {
+                return Err(Error::unsupported("a table that stands for a table function"));
+            }
             Some(CreateSource::Query(query)) if sql.columns.is_empty() => {
                 sql.columns = self.schema_of(&query)?.iter().map(column_definition).collect::<Result<_>>()?;
             }
             _ => {}
         }
-        if let Some(engine) = sql.storage.engine.as_ref().filter(|engine| engine.name == "Merge" && sql.columns.is_empty()) {
-            let tables = ast::Function { name: "merge".to_owned(), arguments: engine.arguments.clone(), ..Default::default() };
+        if let Some(engine) =
+            sql.storage.engine.as_ref().filter(|engine| engine.name == "Merge" && sql.columns.is_empty())
+        {
+            let tables =
+                ast::Function { name: "merge".to_owned(), arguments: engine.arguments.clone(), ..Default::default() };
             let schema = self.schema_of(&crate::database::show::select_all(TableSource::Function(Box::new(tables))))?;
             sql.columns = schema.iter().map(column_definition).collect::<Result<_>>()?;
         }
@@ -100,7 +122,9 @@ impl Execution {
         })?;
         let (from, to) = (&table.definition.sql, &mut sql.storage);
         if table.is_view() && to.engine.is_none() {
-            return Err(error!(IncorrectQuery, "{} is a view, so the new table needs an ENGINE", table.id).at(model.span));
+            return Err(
+                error!(IncorrectQuery, "{} is a view, so the new table needs an ENGINE", table.id).at(model.span)
+            );
         }
         sql.columns = from.columns.clone();
         sql.constraints = from.constraints.clone();
@@ -109,14 +133,23 @@ impl Execution {
             to.engine = from.storage.engine.clone();
             to.ttl = if to.ttl.is_empty() { from.storage.ttl.clone() } else { std::mem::take(&mut to.ttl) };
             let is_overridden = |setting: &ast::Setting| to.settings.iter().any(|own| own.name == setting.name);
-            let inherited: Vec<_> = from.storage.settings.iter().filter(|setting| !is_overridden(setting)).cloned().collect();
+            let inherited: Vec<_> =
+                from.storage.settings.iter().filter(|setting| !is_overridden(setting)).cloned().collect();
             to.settings.splice(0..0, inherited);
         }
         if to.engine.as_ref().is_some_and(|engine| engine.name.ends_with("MergeTree")) {
             (sql.indexes, sql.projections) = (from.indexes.clone(), from.projections.clone());
             let keys = [&mut to.partition_by, &mut to.primary_key, &mut to.order_by, &mut to.sample_by];
-            let models = [&from.storage.partition_by, &from.storage.primary_key, &from.storage.order_by, &from.storage.sample_by];
-            keys.into_iter().zip(models).filter(|(key, _)| key.is_none()).for_each(|(key, model)| key.clone_from(model));
+            let models = [
+                &from.storage.partition_by,
+                &from.storage.primary_key,
+                &from.storage.order_by,
+                &from.storage.sample_by,
+            ];
+            keys.into_iter()
+                .zip(models)
+                .filter(|(key, _)| key.is_none())
+                .for_each(|(key, model)| key.clone_from(model));
         } else {
             sql.columns.iter_mut().for_each(|column| column.ttl = None);
         }

@@ -19,10 +19,19 @@ impl Execution {
         let storage = std::mem::take(&mut sql.storage);
         let (indexes, projections) = (std::mem::take(&mut sql.indexes), std::mem::take(&mut sql.projections));
         let (definition, output) = self.define_view(sql)?;
-        let Engine::MaterializedView(view) = definition.engine.clone() else { return self.add_table(&id, uuid, definition) };
+        let Engine::MaterializedView(view) = definition.engine.clone() else {
+            return self.add_table(&id, uuid, definition);
+        };
 
-        let inner = ast::Create { columns: definition.sql.columns.clone(), storage, indexes, projections, ..Default::default() };
-        let inner = written.to.is_none().then(|| Definition::new(inner, Occasion::Create, &self.environment)).transpose()?;
+        let inner = ast::Create {
+            columns: definition.sql.columns.clone(),
+            storage,
+            indexes,
+            projections,
+            ..Default::default()
+        };
+        let inner =
+            written.to.is_none().then(|| Definition::new(inner, Occasion::Create, &self.environment)).transpose()?;
         if let Some(target) = &written.to {
             self.database.table(&view.target).at(target.span)?;
         }
@@ -70,14 +79,19 @@ impl Execution {
         let target = self.database.table(&view.target)?;
         let (columns, items) = (&target.definition.columns, &view.query.first_select().items);
         for (position, Field { name, data_type }) in output.iter().enumerate() {
-            let span = items.get(position).filter(|_| items.len() == output.len()).map_or(view.query.span(), |item| item.span);
+            let span =
+                items.get(position).filter(|_| items.len() == output.len()).map_or(view.query.span(), |item| item.span);
             let Some(column) = columns.position(name) else {
                 let hint = "A view's columns are matched to its target's by name: rename it with AS";
-                return Err(error!(ThereIsNoColumn, "{} has no column {name}. {hint}", target.id).with_code(missing).at(span));
+                return Err(error!(ThereIsNoColumn, "{} has no column {name}. {hint}", target.id)
+                    .with_code(missing)
+                    .at(span));
             };
             // Other casts that cannot work fail only when rows arrive.
             match functions::check_cast(data_type, &columns.fields()[column].data_type, &self.environment) {
-                Err(error) if error.code() == Code::CannotConvertType => return Err(error.during(format_args!("matching the column {name}")).at(span)),
+                Err(error) if error.code() == Code::CannotConvertType => {
+                    return Err(error.during(format_args!("matching the column {name}")).at(span));
+                }
                 _ => {}
             }
         }

@@ -11,7 +11,11 @@ impl Execution {
     pub fn create_database(&mut self, create: &ast::CreateDatabase) -> Result<()> {
         let name = create.name.as_str();
         if self.database.check_database(name).is_ok() {
-            return if create.if_not_exists { Ok(()) } else { bail!(DatabaseAlreadyExists, "The database {name} already exists") };
+            return if create.if_not_exists {
+                Ok(())
+            } else {
+                bail!(DatabaseAlreadyExists, "The database {name} already exists")
+            };
         }
         if let Some(engine) = &create.engine
             && !matches!(engine.name.as_str(), "Atomic" | "Ordinary" | "Memory" | "Replicated" | "Shared")

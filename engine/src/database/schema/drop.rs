@@ -9,7 +9,14 @@ use crate::sql::ast;
 use crate::{bail, error};
 
 impl Execution {
-    pub fn drop_table(&mut self, name: &ast::TableName, view: bool, temporary: bool, if_exists: bool, if_empty: bool) -> Result<()> {
+    pub fn drop_table(
+        &mut self,
+        name: &ast::TableName,
+        view: bool,
+        temporary: bool,
+        if_exists: bool,
+        if_empty: bool,
+    ) -> Result<()> {
         let id = if temporary { TableId::new("", &name.name) } else { self.database.resolve(name) };
         let table = match self.database.table(&id) {
             Err(_) if if_exists => return Ok(()),

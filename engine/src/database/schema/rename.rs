@@ -33,7 +33,12 @@ impl Execution {
     pub fn rename_database(&mut self, from: &str, to: &str) -> Result<()> {
         self.database.check_database(from)?;
         let comment = self.database.databases.get(from).cloned().flatten();
-        self.create_database(&ast::CreateDatabase { name: to.to_owned(), if_not_exists: false, engine: None, comment })?;
+        self.create_database(&ast::CreateDatabase {
+            name: to.to_owned(),
+            if_not_exists: false,
+            engine: None,
+            comment,
+        })?;
         for id in self.tables_named(None).iter().filter(|id| &*id.database == from && !id.is_inner()) {
             self.move_table(id, &TableId::new(to, &id.name))?;
         }

@@ -35,7 +35,10 @@ impl Listing {
     /// A later column of the same name takes the place of an earlier one.
     fn push(&mut self, declaration: &str, cell: Box<dyn Fn(usize) -> Value>) -> Result<()> {
         let (name, data_type) = declaration.split_once(' ').unwrap_or_default();
-        let column = TableColumn::ordinary(Field::new(name, expr::resolve_type(&sql::parse_type(data_type)?, &Environment::default())?));
+        let column = TableColumn::ordinary(Field::new(
+            name,
+            expr::resolve_type(&sql::parse_type(data_type)?, &Environment::default())?,
+        ));
         match self.columns.iter().position(|known| known.name == name) {
             Some(position) => (self.columns[position], self.cells[position]) = (column, cell),
             None => {
@@ -48,7 +51,10 @@ impl Listing {
 
     fn block(&self, rows: &[u32], columns: &[usize]) -> Block {
         let column = |&index: &usize| {
-            Column::from_values(&self.columns[index].data_type, &Vec::from_iter(rows.iter().map(|&row| self.cells[index](row as usize))))
+            Column::from_values(
+                &self.columns[index].data_type,
+                &Vec::from_iter(rows.iter().map(|&row| self.cells[index](row as usize))),
+            )
         };
         Block::new(columns.iter().map(column).collect(), rows.len())
     }

@@ -32,6 +32,9 @@ pub fn system_table_names() -> impl Iterator<Item = &'static str> {
 }
 
 pub(super) fn table(database: &Database, name: &str) -> Result<Rc<dyn Table>> {
-    let (_, list) = TABLES.iter().find(|(known, _)| *known == name).ok_or_else(|| Error::unsupported(format_args!("the table system.{name}")))?;
+    let (_, list) = TABLES
+        .iter()
+        .find(|(known, _)| *known == name)
+        .ok_or_else(|| Error::unsupported(format_args!("the table system.{name}")))?;
     Ok(Rc::new(list(database)?))
 }
