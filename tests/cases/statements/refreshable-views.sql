@@ -1,0 +1,24 @@
+-- Refreshable views replace or append to their target, and report a failure only to SYSTEM WAIT VIEW.
+CREATE TABLE src (k UInt8) ENGINE = MergeTree ORDER BY k;
+INSERT INTO src VALUES (1), (2);
+CREATE MATERIALIZED VIEW latest REFRESH EVERY 1 YEAR ENGINE = MergeTree ORDER BY n AS SELECT count() AS n FROM src;
+SYSTEM WAIT VIEW latest;
+SHOW CREATE latest;
+CREATE TABLE history (n UInt64) ENGINE = MergeTree ORDER BY n;
+CREATE MATERIALIZED VIEW echo ENGINE = MergeTree ORDER BY n AS SELECT n FROM history;
+CREATE MATERIALIZED VIEW appended REFRESH AFTER 1 YEAR APPEND TO history AS SELECT count() AS n FROM src;
+SYSTEM WAIT VIEW appended;
+INSERT INTO src VALUES (3);
+SELECT _part, * FROM latest;
+SYSTEM REFRESH VIEW latest;
+SYSTEM WAIT VIEW latest;
+SYSTEM REFRESH VIEW appended;
+SYSTEM WAIT VIEW appended;
+SELECT _part, * FROM latest;
+SELECT _part, * FROM history ORDER BY n;
+SELECT * FROM echo ORDER BY n;
+SYSTEM REFRESH VIEW src;
+CREATE MATERIALIZED VIEW failing REFRESH EVERY 1 YEAR SETTINGS refresh_retries = 0 ENGINE = Memory AS SELECT throwIf(k = 3) AS x FROM src;
+SYSTEM WAIT VIEW failing;
+SELECT count() FROM failing;
+SELECT view, exception != '', last_success_time IS NULL FROM system.view_refreshes ORDER BY view;
