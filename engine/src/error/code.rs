@@ -36,6 +36,7 @@ codes! {
     CannotParseEscapeSequence = 25, "CANNOT_PARSE_ESCAPE_SEQUENCE";
     CannotParseQuotedString = 26, "CANNOT_PARSE_QUOTED_STRING";
     CannotParseInputAssertionFailed = 27, "CANNOT_PARSE_INPUT_ASSERTION_FAILED";
+    CannotPrintFloatOrDoubleNumber = 28, "CANNOT_PRINT_FLOAT_OR_DOUBLE_NUMBER";
     AttemptToReadAfterEof = 32, "ATTEMPT_TO_READ_AFTER_EOF";
     CannotReadAllData = 33, "CANNOT_READ_ALL_DATA";
     TooManyArgumentsForFunction = 34, "TOO_MANY_ARGUMENTS_FOR_FUNCTION";
@@ -89,6 +90,7 @@ codes! {
     SamplingNotSupported = 141, "SAMPLING_NOT_SUPPORTED";
     IllegalDivision = 153, "ILLEGAL_DIVISION";
     TooManyRows = 158, "TOO_MANY_ROWS";
+    TooSlow = 160, "TOO_SLOW";
     TooDeepSubqueries = 162, "TOO_DEEP_SUBQUERIES";
     Readonly = 164, "READONLY";
     TooDeepAst = 167, "TOO_DEEP_AST";

@@ -89,7 +89,10 @@ impl Binder<'_> {
         self.0.names().parameters = first_parameter;
         let body = body?;
         let data_type = body.data_type().clone();
-        arguments.insert(0, Expr::new(ExprKind::Lambda { first_parameter, body }, data_type));
+        arguments.insert(
+            0,
+            Expr::new(ExprKind::Lambda { first_parameter, parameters: lambda.parameters.len(), body }, data_type),
+        );
         Ok(arguments)
     }
 

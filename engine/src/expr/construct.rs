@@ -100,8 +100,8 @@ impl Expr {
     fn call_in(name: &str, arguments: Vec<Expr>, span: Option<Span>, context: &Binding) -> Result<Self> {
         let described: Vec<Argument> = arguments.iter().map(Self::as_argument).collect();
         let function = match arguments.first().map(Self::kind) {
-            Some(ExprKind::Lambda { body, .. }) => {
-                functions::bind_with_lambda(name, body.data_type(), &described[1..], context)?
+            Some(ExprKind::Lambda { parameters, body, .. }) => {
+                functions::bind_with_lambda(name, *parameters, body.data_type(), &described[1..], context)?
             }
             _ if aggregates::scalar::exists(name) => aggregates::scalar::bind(name, &described, context)?,
             _ => functions::bind(name, &described, context)?,

@@ -129,7 +129,7 @@ impl<'a> Frame<'a> {
     }
 
     fn call(&self, call: &Call) -> Result<Column> {
-        if let Some(ExprKind::Lambda { first_parameter, body }) = call.arguments.first().map(Expr::kind) {
+        if let Some(ExprKind::Lambda { first_parameter, body, .. }) = call.arguments.first().map(Expr::kind) {
             let lambda = |parameters: &[Column], rows: &[u32]| {
                 let source = Rows::Within { outer: self, rows, first_parameter: *first_parameter, parameters };
                 Frame::new(source, rows.len()).evaluate(body)

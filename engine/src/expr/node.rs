@@ -29,6 +29,7 @@ pub enum ExprKind {
     /// The first argument of a higher-order function. Its parameters are numbered from `first_parameter`.
     Lambda {
         first_parameter: usize,
+        parameters: usize,
         body: Expr,
     },
     /// A parameter of one of the enclosing lambdas, counted from the outermost.
@@ -213,7 +214,7 @@ impl Expr {
         fn search(expr: &Expr, first_bound: usize) -> bool {
             match expr.kind() {
                 ExprKind::Parameter(position) => *position < first_bound,
-                ExprKind::Lambda { first_parameter, body } => search(body, first_bound.min(*first_parameter)),
+                ExprKind::Lambda { first_parameter, body, .. } => search(body, first_bound.min(*first_parameter)),
                 _ => expr.summary().has_parameters && expr.children().iter().any(|child| search(child, first_bound)),
             }
         }

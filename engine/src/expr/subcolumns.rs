@@ -60,7 +60,7 @@ pub(crate) fn subcolumn(whole: Expr, path: &[String], environment: &Environment)
             let parameter = Expr::new(ExprKind::Parameter(0), DataType::clone(element));
             let Some(body) = subcolumn(parameter, path, environment)? else { return Ok(None) };
             let data_type = body.data_type().clone();
-            let lambda = Expr::new(ExprKind::Lambda { first_parameter: 0, body }, data_type);
+            let lambda = Expr::new(ExprKind::Lambda { first_parameter: 0, parameters: 1, body }, data_type);
             return Expr::call("arrayMap", vec![lambda, whole], environment).map(Some);
         }
         _ => return Ok(None),

@@ -2,18 +2,49 @@
 //!
 //! [`bind`] checks a call against its argument types and returns a [`Function`] to run on each block.
 
+mod arithmetic;
+mod arrays;
+mod binding;
+mod bits;
 mod cast;
-mod function;
+mod comparison;
+mod conversion;
+mod dates;
 pub mod hash;
-mod registry;
+mod hashing;
+mod logic;
+mod math;
+mod other;
+mod strings;
 
 use crate::error::Result;
 use crate::runtime::Environment;
 use crate::types::{Column, DataType, Value};
 
+pub use arrays::lambda_parameters;
+pub use binding::{Function, Listing, bind, bind_with_lambda, canonical_name, exists, is_known_to_clickhouse, list};
 pub use cast::{CastMode, cast, cast_value, cast_with, check_cast};
-pub use function::{Function, bind, bind_with_lambda, lambda_parameters};
-pub use registry::{Listing, canonical_name, exists, is_known_to_clickhouse, list};
+pub use strings::readable_quantity;
+
+/// Every function, under the heading that the manual gives it.
+const FAMILIES: &[(&str, &[&[binding::Definition]])] = &[
+    ("Arithmetic", &[arithmetic::FUNCTIONS]),
+    ("Comparison", &[comparison::FUNCTIONS]),
+    ("Logic, conditions and NULL", &[logic::FUNCTIONS]),
+    ("Mathematics and rounding", &[math::FUNCTIONS]),
+    ("Bits", &[bits::FUNCTIONS]),
+    ("Conversion", &[conversion::FUNCTIONS]),
+    ("Dates and times", dates::TABLES),
+    ("Strings", strings::EDITING),
+    ("Searching strings", strings::SEARCH),
+    ("Encoding and formatting", strings::ENCODING),
+    ("Arrays", arrays::ARRAYS),
+    ("Maps", arrays::MAPS),
+    ("Tuples", arrays::TUPLES),
+    ("Hashes", &[hashing::FUNCTIONS]),
+    ("Random numbers", &[other::RANDOM]),
+    ("Other", &[other::FUNCTIONS]),
+];
 
 /// What is known of an argument before any row is read.
 #[derive(Debug, Clone)]
@@ -48,5 +79,20 @@ impl Argument {
 
     pub fn constant(data_type: DataType, value: Value) -> Self {
         Self { data_type, constant: Some(value) }
+    }
+}
+
+impl Monotonicity {
+    pub const STRICT: Self = Self { is_increasing: true, is_strict: true };
+    pub const RISING: Self = Self { is_increasing: true, is_strict: false };
+}
+
+impl Context for Environment {
+    fn environment(&self) -> &Environment {
+        self
+    }
+
+    fn data_type(&self, name: &str) -> Result<DataType> {
+        Err(crate::error!(LogicalError, "The type name {name} cannot be resolved outside a query"))
     }
 }

@@ -34,5 +34,5 @@ pub use state_description::{ByteField, Chip, Combines, LevelMark, MergeLine, Pic
 pub use state_writer::StateWriter;
 pub use states::{AggregateFunction, Grouping, Parameter, Signature, States};
 pub use strings::{StringBuilder, StringColumn};
-pub use supertype::{supertype, supertype_or_variant, widest_precision};
+pub use supertype::{supertype, supertype_or_variant, variant_of, widest_precision};
 pub use value::Value;

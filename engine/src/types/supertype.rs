@@ -23,7 +23,8 @@ pub fn supertype_or_variant(types: &[DataType]) -> Result<DataType> {
     Ok(find(types).unwrap_or_else(|| variant_of(types)))
 }
 
-fn variant_of(types: &[DataType]) -> DataType {
+/// The Variant of all the types, and of the members of those that are variants.
+pub fn variant_of(types: &[DataType]) -> DataType {
     let mut members: Vec<DataType> = Vec::new();
     for data_type in types {
         match data_type.base() {

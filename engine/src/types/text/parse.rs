@@ -100,7 +100,8 @@ impl Parser {
         if text.is_empty() { Ok(value) } else { Err(Code::CannotParseText) }
     }
 
-    fn error(&self, code: Code, text: &[u8]) -> Error {
+    /// The message for a failure of [`Parser::try_parse`].
+    pub fn error(&self, code: Code, text: &[u8]) -> Error {
         let shown = String::from_utf8_lossy(&text[..text.len().min(100)]);
         Error::new(code, format_args!("Cannot read '{shown}' as {}", self.data_type.base()))
     }

@@ -1,0 +1,141 @@
+//! Maps. One is stored as an array of entries, so most of this is the array functions under other names.
+
+use super::building::{concat, side_by_side};
+use super::higher_order::{all, exists, filter, needs_lambda, over_results, result_type, sorted};
+use super::numeric::sum_type;
+use super::searching::{find, keep};
+use super::{aligned, arrays, element_of, flatten};
+use crate::bail;
+use crate::error::Result;
+use crate::functions::binding::{Call, Definition, Kernel, Operand, apply, define};
+use crate::functions::logic::common_type;
+use crate::types::{Column, DataType, I256, TupleType, Value, supertype};
+
+pub(super) const FUNCTIONS: &[Definition] = &[
+    define("map", "|x*", map).seeing_everything(),
+    define("mapFromArrays", "aa", |call| {
+        Kernel::new(map_type(element_of(call, 0), element_of(call, 1))?, |columns, _| zip(columns))
+    })
+    .seeing_everything(),
+    define("mapKeys", "m", |call| side(call, 0)),
+    define("mapValues", "m", |call| side(call, 1)),
+    define("mapEntries", "m", |call| {
+        let entry = TupleType { types: call.type_of(0).children().to_vec(), names: vec!["key".into(), "value".into()] };
+        Kernel::relabel(DataType::array(DataType::Tuple(entry.into())))
+    }),
+    define("mapContainsKey", "mx", find).never_encoded(),
+    define("mapContainsValue", "mx", |call| {
+        call.composed(|operands, environment| {
+            apply("has", &[apply("mapValues", &operands[..1], environment)?, operands[1].clone()], environment)
+        })
+    })
+    .never_encoded(),
+    define("mapContainsKeyLike mapContainsValueLike mapExtractKeyLike mapExtractValueLike", "ms", like),
+    define("mapConcat", "m*", concat),
+    define("mapUpdate", "mm", |call| {
+        let common = supertype(&call.types())?;
+        call.after_casts(vec![common.clone(); 2], &|_| {
+            Kernel::per_row(common.clone(), |row| {
+                let updates = row.items(1);
+                let is_kept = |entry: &Value| updates.iter().all(|update| update.elements()[0] != entry.elements()[0]);
+                Ok(Value::Array(row.items(0).into_iter().filter(is_kept).chain(updates.iter().cloned()).collect()))
+            })
+        })
+    }),
+    define("mapAdd mapSubtract", "xx*", add),
+    define("mapFilter", "m", filter).with_lambda(),
+    define("mapExists", "m", exists).with_lambda(),
+    define("mapAll", "m", all).with_lambda(),
+    define("mapSort mapReverseSort", "m", sorted).with_lambda(),
+    define("mapApply", "m", |call| {
+        let entry = result_type(needs_lambda(call)?);
+        let (DataType::Tuple(_), [key, value]) = (&entry, entry.children()) else {
+            bail!(BadArguments, "The lambda given to mapApply must return a tuple of a key and a value")
+        };
+        over_results(call, map_type(key, value)?, |array, entries| Ok(Column::array(array.offsets.clone(), entries)))
+    })
+    .with_lambda(),
+];
+
+fn map_type(key: &DataType, value: &DataType) -> Result<DataType> {
+    if key.is_nullable() {
+        bail!(BadArguments, "The keys of a map cannot be of type {key}");
+    }
+    Ok(DataType::map(key.clone(), value.clone()))
+}
+
+fn zip(keys_and_values: &[Column]) -> Result<Column> {
+    let (keys, sides) = aligned(keys_and_values)?;
+    Ok(Column::array(keys.offsets.clone(), Column::tuple(sides, keys.values.len())))
+}
+
+fn map(call: &Call) -> Result<Kernel> {
+    call.require_count(call.count().is_multiple_of(2))?;
+    let sides = [common_type(call, (0..call.count()).step_by(2))?, common_type(call, (1..call.count()).step_by(2))?];
+    let result = map_type(&sides[0], &sides[1])?;
+    call.after_casts(sides.iter().cloned().cycle().take(call.count()).collect(), &|_| {
+        Kernel::new(result.clone(), |columns, rows| {
+            let side = |first| side_by_side(&Vec::from_iter(columns.iter().skip(first).step_by(2).cloned()), rows);
+            zip(&[side(0)?, side(1)?])
+        })
+    })
+}
+
+fn side(call: &Call, index: usize) -> Result<Kernel> {
+    Kernel::new(DataType::array(call.type_of(0).children()[index].clone()), move |columns, _| {
+        let map = columns[0].arrays();
+        Ok(Column::array(map.offsets.clone(), map.values.elements()[index].clone()))
+    })
+}
+
+fn like(call: &Call) -> Result<Kernel> {
+    let name = call.name;
+    call.composed(move |operands, environment| {
+        let map = arrays(&operands[0].column)?;
+        let texts = flatten(&operands[0])?.elements().swap_remove(name.contains("Value").into());
+        let patterns = Operand::new(operands[1].column.take(&map.owners()), &operands[1].data_type);
+        let truths = apply("like", &[texts, patterns], environment)?.column.truth();
+        let matching = Operand::new(keep(&map.offsets, &map.values, &|at| truths[at] != 0)?, &operands[0].data_type);
+        if name.contains("Extract") { Ok(matching) } else { apply("notEmpty", &[matching], environment) }
+    })
+}
+
+/// Takes maps, or tuples of an array of keys and an array of values.
+fn add(call: &Call) -> Result<Kernel> {
+    let name = call.name;
+    if let DataType::Tuple(_) = call.type_of(0) {
+        return call.composed(move |operands, environment| {
+            let maps = operands.iter().map(|pair| apply("mapFromArrays", &pair.elements(), environment));
+            let total = [apply(name, &maps.collect::<Result<Vec<_>>>()?, environment)?];
+            let sides = vec![apply("mapKeys", &total, environment)?, apply("mapValues", &total, environment)?];
+            Ok(Operand::tuple(sides, operands[0].column.len()))
+        });
+    }
+    call.check("m*")?;
+    let common = supertype(&call.types())?;
+    let result =
+        DataType::map(common.children()[0].clone(), sum_type(&common.children()[1]).ok_or_else(|| call.illegal())?);
+    call.after_casts(vec![result.clone(); call.count()], &|_| {
+        Kernel::per_row(result.clone(), move |row| {
+            let mut totals: Vec<[Value; 2]> = Vec::new();
+            for (at, entry) in (0..row.count()).flat_map(|at| row.items(at).into_iter().map(move |entry| (at, entry))) {
+                let ([key, value], sign) = (entry.elements(), if at > 0 && name == "mapSubtract" { -1 } else { 1 })
+                else {
+                    continue;
+                };
+                let place = totals.binary_search_by(|total| total[0].cmp(key));
+                let place = place.unwrap_or_else(|place| {
+                    totals.insert(place, [key.clone(), Value::Null]);
+                    place
+                });
+                totals[place][1] = match value {
+                    Value::Float(number) => Value::Float(totals[place][1].to::<f64>() + number * f64::from(sign)),
+                    _ => Value::BigInt(
+                        totals[place][1].to::<I256>().wrapping_add(value.to::<I256>().wrapping_mul(I256::from(sign))),
+                    ),
+                };
+            }
+            Ok(Value::Array(totals.into_iter().map(|total| Value::Tuple(total.into())).collect()))
+        })
+    })
+}

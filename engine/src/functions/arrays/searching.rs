@@ -1,0 +1,224 @@
+//! Finding elements in arrays, by position or by value.
+
+use super::{aligned, arrays, element_of, element_type, flatten, pick};
+use crate::error::Result;
+use crate::functions::binding::{Call, Definition, Kernel, Operand, apply, define};
+use crate::functions::cast::convert;
+use crate::runtime::Environment;
+use crate::types::DataType::{self, UInt8, UInt32, UInt64};
+use crate::types::{Buffer, Column, GroupIndex, NO_GROUP, Primitive, Value, rows_where, supertype};
+
+pub(super) const FUNCTIONS: &[Definition] = &[
+    define("arrayElement arrayElementOrNull", "xx", element),
+    define("has notHas indexOf indexOfAssumeSorted countEqual", "xx", find).never_encoded(),
+    define("hasAll hasAny hasSubstr", "aa", |call| {
+        let test: fn(&[Value], &[Value]) -> bool = match call.name {
+            "hasAll" => |all, wanted| wanted.iter().all(|item| all.contains(item)),
+            "hasAny" => |all, wanted| wanted.iter().any(|item| all.contains(item)),
+            _ => |all, wanted| wanted.is_empty() || all.windows(wanted.len()).any(|window| window == wanted),
+        };
+        let kernel =
+            |_: &Call| Kernel::per_row(UInt8, move |row| Ok(Value::UInt(test(&row.items(0), &row.items(1)).into())));
+        call.after_casts(vec![supertype(&call.types())?; 2], &kernel)
+    }),
+    define("arrayUniq arrayEnumerateUniq arrayEnumerateDense", "a*", enumerate),
+    define("arrayDistinct", "a", |call| {
+        Kernel::new(DataType::array(element_of(call, 0).base().clone()), |columns, _| {
+            let array = arrays(&columns[0])?;
+            let (mut is_kept, (nulls, values)) = (vec![false; array.values.len()], array.values.split_nulls());
+            let firsts =
+                GroupIndex::default().insert(&[array.owners().into(), array.values.clone()], values.len()).first_rows;
+            firsts
+                .iter()
+                .for_each(|&at| is_kept[at as usize] = nulls.as_ref().is_none_or(|nulls| nulls[at as usize] == 0));
+            keep(&array.offsets, &values, &|at| is_kept[at])
+        })
+    }),
+    define("arrayRemove", "ax", |call| {
+        call.composed(|operands, environment| {
+            let array = arrays(&operands[0].column)?;
+            let unwanted = Operand::new(operands[1].column.take(&array.owners()), &operands[1].data_type);
+            let is_unwanted = equal(flatten(&operands[0])?, unwanted, environment)?;
+            Ok(Operand::new(keep(&array.offsets, &array.values, &|at| is_unwanted[at] == 0)?, &operands[0].data_type))
+        })
+    })
+    .never_encoded(),
+    define("arrayIntersect", "a*", intersect),
+    define("arrayExcept", "aa", |call| {
+        let result = call.type_of(0).clone();
+        call.after_casts(vec![result.clone(); 2], &|_| {
+            Kernel::per_row(result.clone(), |row| {
+                let unwanted = row.items(1);
+                Ok(Value::Array(row.items(0).into_iter().filter(|item| !unwanted.contains(item)).collect()))
+            })
+        })
+    }),
+];
+
+pub(super) fn keep(offsets: &[u32], values: &Column, is_kept: &dyn Fn(usize) -> bool) -> Result<Column> {
+    pick(offsets, values, &mut |_, range, out| {
+        out.extend(range.filter(|&at| is_kept(at as usize)));
+        Ok(())
+    })
+}
+
+/// The elements at `positions`, with the default of `result` for [`NO_GROUP`].
+pub(super) fn elements_at(values: &Column, positions: Vec<u32>, result: &DataType) -> Column {
+    let values = if result.is_nullable() && values.split_nulls().0.is_none() {
+        Column::nullable(vec![0; values.len()], values.clone())
+    } else {
+        values.clone()
+    };
+    if values.len() >= positions.len() {
+        return values.take_or_default(result, &positions);
+    }
+    let default = values.len() as u32;
+    let entries = Column::concat(&[values, Column::defaults(result, 1)]);
+    Column::dictionary(Vec::from_iter(positions.into_iter().map(|at| at.min(default))), entries)
+}
+
+fn equal(left: Operand, right: Operand, environment: &Environment) -> Result<Buffer<u8>> {
+    let is_nullable = left.data_type.is_nullable() && right.data_type.is_nullable();
+    Ok(apply(if is_nullable { "isNotDistinctFrom" } else { "equals" }, &[left, right], environment)?.column.truth())
+}
+
+/// Reports the row and the index from 0 of each element that equals its row's needle, a row's first match first.
+fn for_each_match(
+    haystack: &Operand,
+    needle: &Operand,
+    environment: &Environment,
+    found: &mut dyn FnMut(usize, u32),
+) -> Result<()> {
+    let searched =
+        |all: Operand| if let DataType::Map(_) = haystack.data_type { all.elements().swap_remove(0) } else { all };
+    if let Column::Constant(one, rows) = &haystack.column {
+        let all = searched(flatten(&Operand::new(Column::clone(one), &haystack.data_type))?);
+        for index in 0..all.column.len() {
+            let matches =
+                equal(Operand::new(all.column.repeat(index, *rows), &all.data_type), needle.clone(), environment)?;
+            rows_where(&matches).into_iter().for_each(|row| found(row as usize, index as u32));
+        }
+        return Ok(());
+    }
+    let array = arrays(&haystack.column)?;
+    let owners = array.owners();
+    let all = searched(Operand::new(array.values.clone(), element_type(&haystack.data_type)));
+    for at in rows_where(&equal(all, Operand::new(needle.column.take(&owners), &needle.data_type), environment)?) {
+        let row = owners[at as usize] as usize;
+        found(row, at - array.offsets[row]);
+    }
+    Ok(())
+}
+
+/// Fails unless the second argument can be looked for among the elements or keys of the first.
+fn check_needle(call: &Call) -> Result<()> {
+    call.require(matches!(call.type_of(0), DataType::Array(_) | DataType::Map(_)))?;
+    let pair = [call.type_of(0).children()[0].base().clone(), call.type_of(1).base().clone()];
+    if pair.iter().all(DataType::is_number) { Ok(()) } else { supertype(&pair).map(drop) }
+}
+
+pub(super) fn find(call: &Call) -> Result<Kernel> {
+    check_needle(call)?;
+    let name = call.name;
+    call.composed(move |operands, environment| {
+        let mut answers = vec![0_u32; operands[0].column.len()];
+        for_each_match(&operands[0], &operands[1], environment, &mut |row, index| match name {
+            "countEqual" => answers[row] += 1,
+            _ if answers[row] == 0 => answers[row] = index + 1,
+            _ => {}
+        })?;
+        Ok(match name {
+            "countEqual" | "indexOf" | "indexOfAssumeSorted" => {
+                Operand::new(convert(&answers.into(), Primitive::U64), &UInt64)
+            }
+            _ => Operand::new(
+                answers.iter().map(|&answer| u8::from((answer > 0) != (name == "notHas"))).collect(),
+                &UInt8,
+            ),
+        })
+    })
+}
+
+fn element(call: &Call) -> Result<Kernel> {
+    let (types, environment) = (call.types(), call.environment());
+    let is_map = matches!(types[0], DataType::Map(_));
+    call.require(if is_map {
+        check_needle(call).is_ok()
+    } else {
+        matches!(types[0], DataType::Array(_)) && types[1].is_integer()
+    })?;
+    let item = &types[0].children()[usize::from(is_map)];
+    let result = if call.name == "arrayElement" { item.clone() } else { item.nullable() };
+    let kernel = Kernel::new(result.clone(), move |columns, rows| {
+        // An encoded column is read where it lies, so that a constant array is not copied for each row.
+        let source = columns[0].locate(0).0.arrays();
+        let range = |row| source.range(columns[0].locate(row).1);
+        let mut positions = vec![NO_GROUP; rows];
+        if is_map {
+            let [map, key] = [0, 1].map(|at| Operand::new(columns[at].clone(), &types[at]));
+            for_each_match(&map, &key, &environment, &mut |row, index| {
+                positions[row] = positions[row].min(range(row).start as u32 + index)
+            })?;
+            return Ok(elements_at(&source.values.elements()[1], positions, &result));
+        }
+        let is_signed = types[1].primitive().is_some_and(Primitive::is_signed);
+        for (row, (&index, position)) in columns[1].numbers::<i64>().iter().zip(&mut positions).enumerate() {
+            let range = range(row);
+            let from_start = if index < 0 && is_signed { range.len() as i64 + index } else { index.wrapping_sub(1) };
+            if (from_start as u64) < range.len() as u64 {
+                *position = range.start as u32 + from_start as u32;
+            }
+        }
+        Ok(elements_at(&source.values, positions, &result))
+    });
+    kernel?.infallible()
+}
+
+/// Numbers equal elements, or equal tuples of the elements of several arrays, within each row.
+fn enumerate(call: &Call) -> Result<Kernel> {
+    let name = call.name;
+    Kernel::new(if name == "arrayUniq" { UInt32 } else { DataType::array(UInt32) }, move |columns, _| {
+        let (array, mut keys) = aligned(columns)?;
+        keys.push(array.owners().into());
+        let groups = GroupIndex::default().insert(&keys, array.values.len());
+        // Groups are numbered as first seen, so those of a row are consecutive.
+        let dense = |range: std::ops::Range<usize>| {
+            let ids = &groups.ids[range];
+            ids.iter().map(move |id| id - ids[0] + 1)
+        };
+        let mut seen = vec![0; groups.first_rows.len()];
+        let mut count = |&id: &u32| {
+            seen[id as usize] += 1_u32;
+            seen[id as usize]
+        };
+        Ok(match name {
+            "arrayUniq" => array.ranges().map(|range| dense(range).max().unwrap_or(0)).collect(),
+            "arrayEnumerateDense" => Column::array(array.offsets.clone(), array.ranges().flat_map(dense).collect()),
+            _ => Column::array(array.offsets.clone(), groups.ids.iter().map(&mut count).collect()),
+        })
+    })
+}
+
+/// The result has the narrowest of the types, since every element of it is in every array.
+fn intersect(call: &Call) -> Result<Kernel> {
+    let (types, common) = (call.types(), supertype(&call.types())?);
+    let elements = || types.iter().map(element_type);
+    let narrowest = elements().map(DataType::base).min_by_key(|of| {
+        (**of != DataType::Nothing, of.is_float(), of.primitive().map(|of| (of.bytes(), of.is_signed())))
+    });
+    let narrowest =
+        narrowest.filter(|of| of.is_integer() || **of == DataType::Nothing).unwrap_or(element_type(&common).base());
+    let result =
+        DataType::array(if elements().all(DataType::is_nullable) { narrowest.nullable() } else { narrowest.clone() });
+    call.after_casts(vec![common.clone(); types.len()], &|_| {
+        Kernel::per_row(result.clone(), |row| {
+            let (others, mut shared) = (Vec::from_iter((1..row.count()).map(|at| row.items(at))), Vec::new());
+            for item in row.items(0) {
+                if others.iter().all(|other| other.contains(&item)) && !shared.contains(&item) {
+                    shared.push(item);
+                }
+            }
+            Ok(Value::Array(shared))
+        })
+    })
+}

@@ -1,0 +1,157 @@
+//! Loops and accessors that many functions use.
+
+use std::rc::Rc;
+
+use crate::error::Result;
+use crate::runtime::memory;
+use crate::types::{Column, DataType, DictionaryColumn, Native, Numbers, Value};
+use crate::with_primitive;
+
+/// One row of a function's arguments.
+#[derive(Clone, Copy)]
+pub struct Row<'a> {
+    pub columns: &'a [Column],
+    pub index: usize,
+}
+
+impl<'a> Row<'a> {
+    pub fn count(self) -> usize {
+        self.columns.len()
+    }
+
+    /// Empty for an argument that was left out.
+    pub fn bytes(self, argument: usize) -> &'a [u8] {
+        match self.columns.get(argument).map(|column| column.locate(self.index)) {
+            Some((Column::Strings(strings), row)) => strings.get(row),
+            _ => &[],
+        }
+    }
+
+    /// NULL for an argument that was left out.
+    pub fn value(self, argument: usize) -> Value {
+        self.columns.get(argument).map_or(Value::Null, |column| column.value(self.index))
+    }
+
+    pub fn integer(self, argument: usize) -> i64 {
+        self.integer_or(argument, 0)
+    }
+
+    /// A UInt64 too large for the result counts as the largest that fits.
+    pub fn integer_or(self, argument: usize, default: i64) -> i64 {
+        match self.value(argument) {
+            Value::Null => default,
+            Value::UInt(number) => number.try_into().unwrap_or(i64::MAX),
+            number => number.to(),
+        }
+    }
+
+    pub fn float(self, argument: usize) -> f64 {
+        self.value(argument).to()
+    }
+
+    /// The elements of an array, a map or a tuple.
+    pub fn items(self, argument: usize) -> Vec<Value> {
+        if let Value::Array(items) | Value::Tuple(items) = self.value(argument) { items } else { Vec::new() }
+    }
+}
+
+#[inline]
+pub fn map_numbers<T: Native, R: Native>(column: &Column, function: impl Fn(T) -> R) -> Column {
+    column.numbers::<T>().iter().map(|&number| function(number)).collect()
+}
+
+/// Converts both columns to `T`. A constant on the right gets a loop of its own.
+#[inline]
+pub fn zip_numbers<T: Native, R: Native>(left: &Column, right: &Column, function: impl Fn(T, T) -> R) -> Column {
+    if let Column::Constant(value, _) = right {
+        let right: T = value.numbers()[0];
+        return map_numbers(left, |left| function(left, right));
+    }
+    left.numbers::<T>().iter().zip(&*right.numbers::<T>()).map(|(&left, &right)| function(left, right)).collect()
+}
+
+/// [`Column::plain`], if there is room for it.
+pub fn expand(column: &Column) -> Result<Column> {
+    if let Column::Constant(values, _) | Column::Dictionary(DictionaryColumn { values, .. }) = column {
+        memory::reserve(2 * values.memory_bytes() / values.len().max(1) as u64 * column.len() as u64)?;
+    }
+    Ok(column.plain())
+}
+
+/// Row `i` comes from `branches[choices[i]]`. If every branch is encoded, so is the result.
+pub fn interleave(branches: &[Column], choices: &[u32]) -> Column {
+    let (mut sources, mut total) = (Vec::new(), 0);
+    let mut places = vec![0; choices.len()];
+    for (branch, number) in branches.iter().zip(0..) {
+        let mut place = |at: &dyn Fn(usize) -> u32| {
+            let chosen = places.iter_mut().zip(choices).enumerate().filter(|(_, (_, choice))| **choice == number);
+            chosen.for_each(|(row, (place, _))| *place = total + at(row));
+        };
+        sources.push(match branch {
+            Column::Constant(value, _) => {
+                places
+                    .iter_mut()
+                    .zip(choices)
+                    .for_each(|(place, &choice)| *place += total * u32::from(choice == number));
+                Column::clone(value)
+            }
+            Column::Dictionary(DictionaryColumn { codes, values }) if values.len() <= codes.len() => {
+                place(&|row| codes[row]);
+                Column::clone(values)
+            }
+            plain => {
+                place(&|row| row as u32);
+                plain.plain()
+            }
+        });
+        total += sources[sources.len() - 1].len() as u32;
+    }
+    let joined = Column::concat(&sources);
+    if joined.len() < choices.len() && joined.holds_strings() {
+        Column::dictionary(places, joined)
+    } else {
+        joined.take(&places)
+    }
+}
+
+/// The values of a column, with the type's default in place of each NULL.
+pub fn without_nulls(column: &Column, data_type: &DataType) -> Column {
+    match column.split_nulls() {
+        (Some(nulls), values) if nulls.contains(&1) => {
+            let defaults = Column::defaults(data_type.base(), nulls.len());
+            interleave(&[values, defaults], &Vec::from_iter(nulls.iter().map(|&null| u32::from(null))))
+        }
+        (_, values) => values,
+    }
+}
+
+/// Integers as a dictionary of consecutive values, if their range is much smaller than their count. The entries are
+/// `recent` if those are such a run and cover the range.
+pub fn small_range(numbers: &Numbers, recent: Option<&Rc<Column>>) -> Option<DictionaryColumn> {
+    let primitive = numbers.primitive();
+    let bounds =
+        with_primitive!(narrow_integer: primitive, T => T::view(numbers).and_then(|all| bounds(all)), else None);
+    let (low, high) = bounds.filter(|(low, high)| high.abs_diff(*low) < numbers.len() as u64 / 4)?;
+    let covering = recent.filter(|entries| entries.len() <= numbers.len()).and_then(|entries| {
+        let run = entries.numbers::<i64>();
+        let is_run = run.windows(2).all(|pair| pair[0].checked_add(1) == Some(pair[1]));
+        (is_run && *run.first()? <= low && high <= *run.last()?).then(|| (run[0], entries.clone()))
+    });
+    let (low, values) = covering
+        .unwrap_or_else(|| (low, Rc::new(Column::Numbers(i64::wrap((low..=high).collect()).convert_to(primitive)))));
+    let codes = numbers.convert::<u32>();
+    let codes = if low == 0 { codes } else { codes.iter().map(|code| code.wrapping_sub(low as u32)).collect() };
+    Some(DictionaryColumn { codes, values })
+}
+
+/// Gives up early on a range that is plainly wide.
+fn bounds<T: Native + Ord>(numbers: &[T]) -> Option<(i64, i64)> {
+    let (mut low, mut high) = (*numbers.first()?, *numbers.first()?);
+    for chunk in numbers.chunks(1024) {
+        (low, high) = chunk.iter().fold((low, high), |(low, high), &number| (low.min(number), high.max(number)));
+        if high.to_u64().wrapping_sub(low.to_u64()) >= numbers.len() as u64 {
+            return None;
+        }
+    }
+    Some((low.to_u64() as i64, high.to_u64() as i64))
+}

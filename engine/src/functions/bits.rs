@@ -1,0 +1,138 @@
+//! Operations on the bits of integers.
+
+use super::arithmetic::{primitive_of, wide};
+use super::binding::{Call, Definition, Kernel, Row, apply, define, zip_numbers};
+use super::cast::convert;
+use super::conversion::write_stored;
+use crate::bail;
+use crate::error::Result;
+use crate::types::text::write_integer;
+use crate::types::{DataType, I256, Primitive, U256, Value};
+
+pub(super) const FUNCTIONS: &[Definition] = &[
+    define("bitAnd bitOr bitXor", "ii", bitwise),
+    define("bitShiftLeft bitShiftRight bitRotateLeft bitRotateRight", "ii", shift),
+    define("bitNot", "i", |call| {
+        Kernel::per_row(primitive_of(call.type_of(0)).into(), |row| Ok(Value::BigInt(!row.value(0).to::<I256>())))
+    }),
+    define("byteSwap", "i", |call| {
+        let unused = 256 - width(call);
+        Kernel::per_row(call.type_of(0).clone(), move |row| {
+            Ok(Value::BigUInt(row.value(0).to::<U256>().swap_bytes() >> unused))
+        })
+    }),
+    define("bitTest", "ii", bit_test),
+    define("bitTestAll bitTestAny", "ii*", bit_test),
+    define("bitCount", "x", |call| {
+        let source = call.type_of(0).clone();
+        call.require(source.is_string() || source.is_integer() || source.is_float())?;
+        let result = if source.is_string() {
+            DataType::UInt64
+        } else if width(call) == 256 {
+            DataType::UInt16
+        } else {
+            DataType::UInt8
+        };
+        Kernel::per_row(result, move |row| {
+            let mut bytes = Vec::new();
+            write_stored(&row.columns[0], row.index, &source, &mut bytes);
+            Ok(Value::UInt(bytes.iter().map(|byte| u64::from(byte.count_ones())).sum()))
+        })
+    }),
+    define("bitHammingDistance", "ii", |call| {
+        call.composed(|operands, environment| {
+            apply("bitCount", &[apply("bitXor", operands, environment)?], environment)
+        })
+    }),
+    define("bitPositionsToArray", "i", |call| {
+        let width = width(call);
+        Kernel::per_row(DataType::array(DataType::UInt64), move |row| {
+            Ok(Value::Array(set_bits(row, width).map(|bit| Value::UInt(bit.into())).collect()))
+        })
+    }),
+    define("bitmaskToArray", "i", |call| {
+        let width = width(call);
+        Kernel::per_row(DataType::array(call.type_of(0).clone()), move |row| {
+            Ok(Value::Array(set_bits(row, width).map(|bit| Value::BigUInt(U256::ONE << bit)).collect()))
+        })
+    }),
+    define("bitmaskToList", "i", |call| {
+        let (width, primitive) = (width(call), primitive_of(call.type_of(0)));
+        Kernel::per_string(move |row, out| {
+            for (index, bit) in set_bits(row, width).enumerate() {
+                out.extend((index > 0).then_some(b','));
+                write_integer(&Value::BigUInt(U256::ONE << bit).wrap_to(primitive), out);
+            }
+            Ok(())
+        })
+    }),
+];
+
+/// The bits in the first argument's type.
+fn width(call: &Call) -> u32 {
+    8 * primitive_of(call.type_of(0)).bytes() as u32
+}
+
+fn set_bits(row: Row, width: u32) -> impl Iterator<Item = u32> + use<> {
+    let bits = row.value(0).to::<U256>();
+    (0..width).filter(move |&bit| (bits >> bit) & 1 == 1)
+}
+
+fn result_of(call: &Call) -> Primitive {
+    let (left, right) = (primitive_of(call.type_of(0)), primitive_of(call.type_of(1)));
+    Primitive::integer(left.bytes().max(right.bytes()), left.is_signed() || right.is_signed())
+}
+
+fn bitwise(call: &Call) -> Result<Kernel> {
+    let result = result_of(call);
+    // `a | b` is `(a & b) ^ (a ^ b)`, so two masks choose among the three.
+    let (both, one) = (-i64::from(call.name != "bitXor"), -i64::from(call.name != "bitAnd"));
+    let kernel = Kernel::new(result.into(), move |columns, _| {
+        let computed = match result.bytes() {
+            ..=8 => {
+                zip_numbers(&columns[0], &columns[1], |left: i64, right| (left & right & both) | ((left ^ right) & one))
+            }
+            _ => wide(&columns[0], &columns[1], &|left, right| {
+                Ok((left & right & I256::from(both)) | ((left ^ right) & I256::from(one)))
+            })?,
+        };
+        Ok(convert(&computed, result))
+    });
+    kernel?.infallible()
+}
+
+fn shift(call: &Call) -> Result<Kernel> {
+    let (result, name, own_width) = (result_of(call), call.name, width(call));
+    let bits = 8 * result.bytes() as u32;
+    Kernel::new(result.into(), move |columns, _| {
+        let computed = wide(&columns[0], &columns[1], &|number, by| {
+            if name.starts_with("bitRotate") {
+                let (number, by) = (number.as_u256() & (U256::MAX >> (256 - bits)), by.as_u32() % bits);
+                let by = if name == "bitRotateLeft" { by } else { (bits - by) % bits };
+                return Ok((number << by | number.checked_shr(bits - by).unwrap_or_default()).as_i256());
+            }
+            Ok(match name {
+                _ if by < 0 => bail!(ArgumentOutOfBound, "{name} cannot shift by a negative number of bits"),
+                _ if by >= I256::from(own_width) => I256::ZERO,
+                "bitShiftLeft" => number << by.as_u32(),
+                _ if result.is_signed() => number >> by.as_u32(),
+                _ => (number.as_u256() >> by.as_u32()).as_i256(),
+            })
+        });
+        Ok(convert(&computed?, result))
+    })
+}
+
+fn bit_test(call: &Call) -> Result<Kernel> {
+    let (width, needs_all) = (width(call), call.name == "bitTestAll");
+    Kernel::per_row(DataType::UInt8, move |row| {
+        let mut set = 0;
+        for position in (1..row.count()).map(|at| row.integer(at)) {
+            if !(0..width.into()).contains(&position) {
+                bail!(ParameterOutOfBound, "A number of {width} bits has no bit {position}");
+            }
+            set += (row.value(0).to::<U256>() >> position as u32).as_usize() & 1;
+        }
+        Ok(Value::UInt(if needs_all { set == row.count() - 1 } else { set > 0 }.into()))
+    })
+}
