@@ -1,0 +1,20 @@
+-- How types may be written, and which are refused.
+SELECT CAST(1, 'UInt8(1)') AS a, CAST(1, 'INT(11)') AS b, CAST('a', 'varchar(3)') AS c, CAST(1, 'Decimal') AS d, CAST(1, 'NUMERIC(5)') AS e, CAST(1, 'Decimal64(2)') AS f, CAST(1 AS DOUBLE PRECISION) AS g, CAST(1 AS BIGINT UNSIGNED) AS h, CAST(1, 'boolean') AS i;
+SELECT CAST(1, 'DateTime64') AS a, CAST(1, 'DateTime(3, ''Asia/Tokyo'')') AS b, CAST(1, 'timestamp') AS c, CAST(1, 'DateTime(0)') AS d, CAST('a', 'Enum(''a'', ''b'')') AS e, CAST('a', 'Enum(''a'' = 1000, ''b'' = -1)') AS f, CAST(1, 'IntervalDay') AS g;
+SELECT CAST(1, 'Nullable(Array(UInt8))');
+SELECT CAST('a', 'Nullable(LowCardinality(String))');
+SELECT CAST(1, 'LowCardinality(Array(UInt8))');
+SELECT CAST(1, 'Foo');
+SELECT CAST(1, 'uint8');
+SELECT CAST(1, 'Decimal(77, 1)');
+SELECT CAST(1, 'Decimal(5, 6)');
+SELECT CAST(1, 'DateTime64(10)');
+SELECT CAST(1, 'DateTime(''Nowhere'')');
+SELECT CAST(1, 'FixedString(0)');
+SELECT CAST(1, 'Array(UInt8, UInt8)');
+SELECT CAST(1, 'Enum8(''a'' = 300)');
+SELECT CAST(1, 'Enum8(''a'' = 1, ''b'' = 1)');
+SELECT CAST(map(), 'Map(Nullable(String), UInt8)');
+SELECT CAST((1, 1), 'Tuple(a UInt8, a UInt8)');
+SELECT CAST((1, 1), 'Tuple(a UInt8, UInt8)');
+SELECT CAST(1, 'Date(1)');
