@@ -242,8 +242,14 @@ fn convert_exactly(
     if !to.can_be_inside_nullable() {
         return cast(column, from, to, environment);
     }
+    if let (DataType::Enum(members), true) = (to, from.base().is_string()) {
+        let numbers = (0..column.len()).map(|row| members.number_of(column.value(row).as_bytes()?));
+        let values: Vec<Value> =
+            numbers.map(|number| number.map_or(Value::Null, |number| Value::Int(number.into()))).collect();
+        return Ok(Column::from_values(&to.nullable(), &values));
+    }
     // A literal that does not parse is a mistake, whereas one that is out of range merely matches nothing.
-    if are_literals && from.is_string() && !to.is_string() && !matches!(to, DataType::Enum(_)) {
+    if are_literals && from.is_string() && !to.is_string() {
         cast(column, from, to, environment).map_err(|failure| match failure.code() {
             Code::CannotParseText | Code::AttemptToReadAfterEof if to.is_number() => {
                 error!(TypeMismatch, "A string on the right of IN is not a valid {to}")

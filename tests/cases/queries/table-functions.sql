@@ -24,7 +24,7 @@ SELECT count(), max(length(s)) <= 3, max(length(a)) <= 2, any(toTypeName(t)), un
 SELECT * FROM nothing(1);
 CREATE TABLE t (k UInt8, d Date) ENGINE = MergeTree ORDER BY k;
 INSERT INTO t VALUES (1, '2024-01-01'), (2, '2024-01-02'), (3, '2024-01-03');
-CREATE VIEW plain AS SELECT k, k * 2 AS double, (SELECT max(k) FROM t) FROM t;
+CREATE VIEW plain AS SELECT k, k * 2 AS double, (SELECT max(k) FROM t) AS top FROM t;
 SELECT plain.k, * FROM plain WHERE double > 2;
 CREATE VIEW typed (k String) AS SELECT k FROM t;
 SELECT * FROM typed;

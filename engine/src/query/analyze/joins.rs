@@ -70,7 +70,10 @@ impl SelectScope<'_> {
         {
             bail!(MultipleExpressionsForAlias, "Two tables have the alias {alias}");
         }
-        self.require_alias(&source, [first, &join.table])?;
+        if kind != JoinKind::Paste {
+            self.require_alias(first, &self.sources.tables[0])?;
+            self.require_alias(&join.table, &source)?;
+        }
         let mut right_columns: Vec<usize> = source.columns.iter().filter_map(|column| column.1.as_input()).collect();
         let mut sides = Sides { steps: [left, right], added: Default::default() };
         let conditions = match &join.constraint {
@@ -122,22 +125,10 @@ impl SelectScope<'_> {
         })
     }
 
-    /// A subquery or table function needs an alias if its columns could not be told from the other table's.
-    fn require_alias(&self, right: &Source, written: [&ast::TableExpr; 2]) -> Result<()> {
-        let lacks_name = |source: &Source| source.alias.is_none() && source.path.is_empty();
-        for (index, left) in
-            self.sources.tables.iter().enumerate().filter(|(_, left)| lacks_name(left) || lacks_name(right))
-        {
-            let is_using = |name: &str| {
-                let joins = self.select.from.iter().flat_map(|from| &from.joins);
-                joins.into_iter().any(|join| matches!(join, ast::JoinStep::Table(join)
-                    if matches!(&join.constraint, JoinConstraint::Using(names) if names.iter().any(|own| own.as_name().as_deref() == Some(name)))))
-            };
-            let clash = right.columns.iter().find(|column| left.column(&column.0).is_some() && !is_using(&column.0));
-            if let (Some((name, _)), true) = (clash, self.context.environment.settings.joined_subquery_requires_alias) {
-                let error = error!(AliasRequired, "Both tables have a column {name}, so this one needs an alias");
-                return Err(error.at(written[usize::from(index > 0 || lacks_name(right))].span));
-            }
+    fn require_alias(&self, table: &ast::TableExpr, source: &Source) -> Result<()> {
+        let is_required = self.context.environment.settings.joined_subquery_requires_alias;
+        if is_required && source.alias.is_none() && source.path.is_empty() {
+            return Err(error!(AliasRequired, "A joined subquery or table function needs an alias").at(table.span));
         }
         Ok(())
     }

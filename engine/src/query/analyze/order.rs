@@ -112,8 +112,8 @@ impl SelectScope<'_> {
         descending: bool,
     ) -> Result<FillKey> {
         let base = data_type.base();
-        if !base.is_number() && !base.is_date_or_time() {
-            bail!(InvalidWithFillExpression, "WITH FILL needs a number, a date or a time, not {data_type}");
+        if !base.is_integer() && !base.is_float() && !base.is_date_or_time() {
+            bail!(InvalidWithFillExpression, "WITH FILL needs an integer, a float, a date or a time, not {data_type}");
         }
         let mut constant =
             |written: &Option<ast::Expr>| match written.as_ref().map(|written| self.bind(written)).transpose()? {
@@ -140,8 +140,7 @@ impl SelectScope<'_> {
             if is_interval && !base.is_date_or_time() || base.is_integer() && !by.data_type().base().is_integer() {
                 bail!(InvalidWithFillExpression, "{data_type} cannot be filled in steps of {}", by.data_type());
             }
-            let by = if base.is_decimal() { self.cast(by, base)? } else { by.clone() };
-            self.cast(&self.call("plus", vec![Expr::input(0, data_type.clone()), by])?, data_type)
+            self.cast(&self.call("plus", vec![Expr::input(0, data_type.clone()), by.clone()])?, data_type)
         };
         let edge = |bound: Option<Expr>| -> Result<Option<Value>> {
             let Some(bound) = bound else { return Ok(None) };
