@@ -1,0 +1,82 @@
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use super::*;
+use crate::inspect::rows::{Change, RowSource, RowsOf, Tone};
+use crate::inspect::workspace::Workspace;
+
+const ENGINES: [&str; 9] = [
+    "MergeTree",
+    "SummingMergeTree",
+    "SummingMergeTree(s)",
+    "AggregatingMergeTree",
+    "CoalescingMergeTree",
+    "ReplacingMergeTree",
+    "ReplacingMergeTree(v)",
+    "CollapsingMergeTree(s)",
+    "VersionedCollapsingMergeTree(s, v)",
+];
+
+fn step(workspace: &Workspace, key: u32) -> MergeStep {
+    workspace.ask(MergeAt { merge: WhichMerge::Done(0), seek: Seek::Key(key) })
+}
+
+/// The merge of up to three inserts of up to two rows, so that the rows of a key are all in view.
+fn merged(engine: &str, inserts: &[Vec<(u8, u8, bool)>]) -> Workspace {
+    let (state, value) = match engine {
+        "SummingMergeTree(s)" => ("", ""),
+        _ => (", mean AggregateFunction(avg, UInt8)", ", arrayReduce('avgState', [toUInt8(r.2)])"),
+    };
+    let mut script = format!(
+        "CREATE TABLE t (k UInt8, v UInt8, s Int8{state}) ENGINE = {engine} ORDER BY k SETTINGS allow_dimensions_outside_sorting_key = 1;"
+    );
+    for rows in inserts {
+        let rows =
+            Vec::from_iter(rows.iter().map(|(k, v, s)| format!("({k}, {}, {})", v * 100, if *s { 1 } else { -1 })));
+        script += &format!(
+            "INSERT INTO t SELECT r.1, r.2, r.3{value} FROM (SELECT arrayJoin([{}]) AS r) SETTINGS optimize_on_insert = 0;",
+            rows.join(", ")
+        );
+    }
+    Workspace::running(&format!("{script} OPTIMIZE TABLE t FINAL;"))
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 40, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn the_steps_add_up_to_the_part_that_was_written(
+        inserts in prop::collection::vec(prop::collection::vec((0..3_u8, 0..3_u8, any::<bool>()), 1..=2), 1..=3),
+    ) {
+        for engine in ENGINES {
+            let workspace = merged(engine, &inserts);
+            let first = step(&workspace, 0);
+            let (mut consumed, mut written) = (0, Vec::new());
+            for step in (0..first.keys).map(|key| step(&workspace, key)) {
+                // A step says so if what the rule gave for its key is not what the whole merge wrote.
+                prop_assert!(!format!("{:?}", step.explanation).contains("TTL"), "{engine}");
+                consumed += step.inputs.iter().flat_map(|part| &part.rows).filter(|row| row.tone == Tone::Current).count();
+                written.extend(step.output.rows.into_iter().filter(|row| row.tone == Tone::Current).map(|row| row.cells));
+            }
+            written.iter_mut().flatten().for_each(|cell| cell.change = Change::None);
+            let source = RowSource::Part { table: first.table, part: first.output.name };
+            let part = workspace.ask(RowsOf { source, first: 0, count: 100 });
+            prop_assert_eq!(written, Vec::from_iter(part.rows.into_iter().map(|row| row.cells)), "{}", engine);
+            prop_assert_eq!(consumed, inserts.concat().len());
+        }
+    }
+}
+
+#[test]
+fn an_expired_row_is_struck_out_and_not_written() {
+    let workspace = Workspace::running(
+        "CREATE TABLE t (day Date) ENGINE = MergeTree ORDER BY day TTL day + INTERVAL 1 DAY;
+         INSERT INTO t VALUES ('2030-01-01'), ('2030-06-01');
+         SET mergescope_clock = '2030-02-01 00:00:00';
+         OPTIMIZE TABLE t FINAL;",
+    );
+    let expired = step(&workspace, 0);
+    assert!(expired.explanation.headline.contains("expired"), "{:?}", expired.explanation);
+    assert_eq!((expired.inputs[0].rows[0].cells[0].change, expired.output.total), (Change::Lost, 0));
+    assert_eq!(step(&workspace, 1).output.total, 1);
+}

@@ -1,0 +1,113 @@
+//! The script is the document: every click that changes the database is an edit of its text.
+
+mod document;
+
+use std::ops::Range;
+
+pub use document::{Document, Edit};
+
+use super::scene::CardId;
+use crate::error::Span;
+use crate::sql::{quote_string, split_script};
+use crate::types::text::{Style, to_text};
+use crate::types::{DataType, Value};
+
+/// A comment that lets a run pass the statement after it, though it fails.
+pub const EXPECTED_TO_FAIL: &str = "-- expected to fail";
+
+/// A text, cut into steps.
+#[derive(Debug, Default, PartialEq, Eq)]
+pub struct Script {
+    text: String,
+    steps: Vec<Step>,
+}
+
+/// What Back and Forward move over: one statement, or a merge that is scheduled and then waited for.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Step {
+    /// With the closing semicolon, if there is one.
+    pub range: Range<usize>,
+    pub statements: Vec<Span>,
+    pub expected_to_fail: bool,
+}
+
+impl Script {
+    pub fn new(text: String) -> Self {
+        let mut steps: Vec<Step> = Vec::new();
+        let mut merge_is_open = false;
+        for span in split_script(&text) {
+            let Range { start, end } = span.range();
+            let end = text[end..].trim_start().strip_prefix(';').map_or(end, |rest| text.len() - rest.len());
+            let begins = |words: [&str; 2]| {
+                leading_words(&text[span.range()]).zip(words).filter(|(a, b)| a.eq_ignore_ascii_case(b)).count() == 2
+            };
+            match steps.last_mut() {
+                Some(step) if merge_is_open && begins(["SYSTEM", "SYNC"]) => {
+                    step.range.end = end;
+                    step.statements.push(span);
+                }
+                previous => {
+                    let gap = &text[previous.map_or(0, |step| step.range.end)..start];
+                    let expected_to_fail = gap.lines().any(|line| line.trim() == EXPECTED_TO_FAIL);
+                    steps.push(Step { range: start..end, statements: vec![span], expected_to_fail });
+                }
+            }
+            merge_is_open = begins(["SYSTEM", "SCHEDULE"]);
+        }
+        Self { text, steps }
+    }
+
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    pub fn steps(&self) -> &[Step] {
+        &self.steps
+    }
+
+    pub fn text_of(&self, step: &Step) -> &str {
+        &self.text[step.range.clone()]
+    }
+
+    /// Where a step starts, together with the comment lines above it.
+    pub fn lead_in(&self, index: usize) -> usize {
+        let start = self.steps[index].range.start;
+        let Some(previous) = index.checked_sub(1).map(|previous| self.steps[previous].range.end) else { return 0 };
+        let below = self.text[previous..start].split_once('\n').map_or("", |(_, below)| below.trim_start());
+        start - below.len()
+    }
+
+    /// How many steps to run so as to include the one at this offset, or the last one before it.
+    pub fn position_through(&self, offset: usize) -> usize {
+        self.steps.partition_point(|step| step.range.start <= offset)
+    }
+}
+
+/// A name for a step that nothing more is known of, such as `INSERT INTO`.
+pub fn opening(statement: &str) -> String {
+    super::words::shorten(&leading_words(statement).take(2).collect::<Vec<_>>().join(" "), 18)
+}
+
+/// What Merge next and Merge selected write.
+pub fn merge_sql(table: &CardId, parts: &[String]) -> String {
+    let parts: Vec<String> = parts.iter().map(quote_string).collect();
+    format!("SYSTEM SCHEDULE MERGE {0}\n  PARTS {1};\nSYSTEM SYNC MERGES {0};", table.sql, parts.join(", "))
+}
+
+/// What Merge all writes.
+pub fn merge_all_sql(table: &CardId) -> String {
+    format!("OPTIMIZE TABLE {} FINAL;", table.sql)
+}
+
+/// Sets the virtual clock to so many seconds after 1970.
+pub fn clock_sql(now: i64) -> String {
+    format!("SET mergescope_clock = '{}';", clock_text(now))
+}
+
+pub(super) fn clock_text(now: i64) -> String {
+    to_text(&Value::UInt(now.clamp(0, u32::MAX.into()) as u64), &DataType::DateTime(None), Style::Plain)
+}
+
+fn leading_words(statement: &str) -> impl Iterator<Item = &str> {
+    statement.split(|character: char| character.is_whitespace() || character == ';').filter(|word| !word.is_empty())
+}
