@@ -1,1 +1,35 @@
+//! Mergescope in the browser: the JavaScript bindings, the engine's message server and the page.
+//!
+//! `docs/page.md` says how the parts fit, and where a new feature plugs in.
 
+mod bindings;
+mod protocol;
+
+mod app;
+mod rows;
+mod widgets;
+
+mod panel;
+mod script;
+mod stage;
+mod timeline;
+mod toolbar;
+
+mod automatic;
+mod merge_steps;
+mod merge_tree;
+mod report;
+mod states;
+
+pub use app::{Host, Page};
+pub use bindings::Engine;
+pub use protocol::Server;
+
+#[global_allocator]
+static ALLOCATOR: mergescope_engine::runtime::memory::CountingAllocator =
+    mergescope_engine::runtime::memory::CountingAllocator;
+
+#[wasm_bindgen::prelude::wasm_bindgen(start)]
+fn start() {
+    console_error_panic_hook::set_once();
+}

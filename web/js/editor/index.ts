@@ -64,9 +64,10 @@ export class Editor {
     });
   }
 
-  /** `bounds` has a start and an end for each step, and `classes` its CSS classes. */
-  setSteps(bounds: Uint32Array, classes: string[]): void {
-    const steps = classes.map((name, index) => ({ from: bounds[2 * index] ?? 0, to: bounds[2 * index + 1] ?? 0, name }));
+  /** `bounds` has a start and an end for each step, and `classes` its CSS classes, with commas between steps. */
+  setSteps(bounds: Uint32Array, classes: string): void {
+    const names = classes ? classes.split(',') : [];
+    const steps = names.map((name, index) => ({ from: bounds[2 * index] ?? 0, to: bounds[2 * index + 1] ?? 0, name }));
     this.#view.dispatch({ effects: setSteps.of(steps) });
   }
 

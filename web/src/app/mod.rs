@@ -1,0 +1,190 @@
+//! The page's state, and the few things that can be done to it. Features build their own actions from these.
+
+mod hooks;
+mod host;
+mod shell;
+mod state;
+
+use std::cell::{Cell, Ref, RefCell};
+use std::rc::{Rc, Weak};
+
+use gloo_timers::callback::Timeout;
+use js_sys::Date;
+use mergescope_engine::inspect::scene::Scene;
+use mergescope_engine::inspect::script::{Document, Edit};
+use yew::Callback;
+
+pub use hooks::{use_answer, use_app, use_select};
+pub use host::{Connection, Host, Page};
+pub use state::{Frame, Notice, State};
+
+use crate::panel::Panel;
+use crate::protocol::{Answer, Askable, Client, Event, Pending};
+
+/// The pause in typing after which an edit is replayed.
+const TYPING_MILLISECONDS: u32 = 600;
+/// How long a run takes before its progress is shown, and how often that is redrawn.
+const PROGRESS_MILLISECONDS: f64 = 150.0;
+
+/// A cheap handle to one element's state and engine.
+#[derive(Clone)]
+pub struct App(Rc<Shared>);
+
+struct Shared {
+    host: Host,
+    client: Rc<Client>,
+    state: RefCell<State>,
+    subscribers: RefCell<Vec<Weak<hooks::Subscriber>>>,
+    typing: Cell<Option<Timeout>>,
+    /// The part of the script behind the scene on show.
+    shown: RefCell<String>,
+    progress_drawn: Cell<f64>,
+}
+
+impl App {
+    fn new(host: Host) -> Self {
+        Self(Rc::new_cyclic(|me: &Weak<Shared>| {
+            let me = me.clone();
+            let events = Callback::from(move |event| me.upgrade().map_or((), |shared| Self(shared).hear(event)));
+            Shared {
+                client: Client::new(host.clone(), events),
+                host,
+                state: RefCell::default(),
+                subscribers: RefCell::default(),
+                typing: Cell::default(),
+                shown: RefCell::default(),
+                progress_drawn: Cell::default(),
+            }
+        }))
+    }
+
+    pub fn host(&self) -> &Host {
+        &self.0.host
+    }
+
+    /// For event handlers. Components read through [`use_select`], so that they are redrawn.
+    pub fn state(&self) -> Ref<'_, State> {
+        self.0.state.borrow()
+    }
+
+    pub fn update(&self, change: impl FnOnce(&mut State)) {
+        change(&mut self.0.state.borrow_mut());
+        self.notify();
+    }
+
+    /// An event handler that ignores its event.
+    pub fn on<E>(&self, action: impl Fn(&App) + 'static) -> Callback<E> {
+        self.on_event(move |app, _| action(app))
+    }
+
+    pub fn on_event<E>(&self, action: impl Fn(&App, E) + 'static) -> Callback<E> {
+        let app = self.clone();
+        Callback::from(move |event| action(&app, event))
+    }
+
+    /// Makes this the document, and runs it. Every change to the database comes through here.
+    pub fn open(&self, document: Document) {
+        self.0.typing.take();
+        self.0.progress_drawn.set(Date::now());
+        self.0.client.run(&document);
+        self.update(|state| (state.document, state.settled) = (document, false));
+    }
+
+    pub fn change(&self, change: impl FnOnce(&Document) -> Document) {
+        let document = change(&self.state().document);
+        self.open(document);
+    }
+
+    /// Takes an edit at once, and replays it when the typing pauses.
+    pub fn type_edit(&self, edit: &Edit) {
+        self.update(|state| (state.document, state.settled) = (state.document.edited(edit), false));
+        let app = self.clone();
+        self.0.typing.set(Some(Timeout::new(TYPING_MILLISECONDS, move || app.change(Document::clone))));
+    }
+
+    pub fn go_to(&self, position: usize) {
+        self.change(|document| document.at(position));
+    }
+
+    pub fn back(&self) {
+        let position = self.state().position();
+        self.go_to(position.saturating_sub(1));
+    }
+
+    pub fn forward(&self) {
+        let position = self.state().position();
+        self.go_to(position + 1);
+    }
+
+    /// Writes a click's SQL after the current step, or before it if the run is stuck there, and runs it.
+    pub fn run_sql(&self, sql: &str) {
+        let position = self.state().position() - usize::from(self.state().blocker().is_some());
+        self.change(|document| document.with_statements(position, sql));
+    }
+
+    pub fn cancel(&self) {
+        self.0.client.cancel();
+    }
+
+    pub fn show(&self, panel: Panel) {
+        self.update(|state| (state.panel, state.frame) = (panel, Frame::default()));
+    }
+
+    /// Asks once. Components that draw an answer use [`use_answer`].
+    pub fn ask<Q: Askable>(&self, question: Q, then: impl FnOnce(Answer<Q>) + 'static) -> Pending {
+        self.0.client.ask(question, then)
+    }
+
+    fn close(&self) {
+        self.0.typing.take();
+        self.0.client.close();
+    }
+
+    fn notify(&self) {
+        let state = self.state();
+        self.0
+            .subscribers
+            .borrow_mut()
+            .retain(|subscriber| subscriber.upgrade().inspect(|it| it.check(&state)).is_some());
+    }
+
+    fn hear(&self, event: Event) {
+        match event {
+            Event::Progress(progress) => {
+                if Date::now() - self.0.progress_drawn.get() >= PROGRESS_MILLISECONDS && !self.state().settled {
+                    self.0.progress_drawn.set(Date::now());
+                    self.update(|state| state.progress = Some(progress));
+                }
+            }
+            Event::Scene { scene, cancelled } => self.update(|state| self.take_scene(state, scene, cancelled)),
+            Event::Trouble(text) => {
+                self.update(|state| (state.notice, state.progress) = (Some(Notice { text, undo: None }), None));
+            }
+        }
+    }
+
+    fn take_scene(&self, state: &mut State, scene: Scene, cancelled: bool) {
+        let typing = self.0.typing.take();
+        state.settled = typing.is_none();
+        self.0.typing.set(typing);
+        if cancelled {
+            state.document = state.document.at(scene.position);
+            state.automatic.streaming = false;
+        }
+        let history = state.document.at(scene.position).text_to_run().to_owned();
+        if self.0.shown.replace(history) != *self.0.shown.borrow() {
+            (state.selection, state.frame) = (None, Frame::default());
+            if scene.report.failure.is_some() || !state.panel.outlives_step() {
+                state.panel = Panel::default();
+            }
+        }
+        (state.scene, state.progress) = (Rc::new(scene), None);
+        state.revision += 1;
+    }
+}
+
+impl PartialEq for App {
+    fn eq(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.0, &other.0)
+    }
+}

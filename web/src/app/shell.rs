@@ -1,0 +1,65 @@
+//! The regions of the page.
+
+use yew::prelude::*;
+
+use super::{App, use_app, use_select};
+use crate::panel::PanelArea;
+use crate::script::ScriptPane;
+use crate::stage::Stage;
+use crate::timeline::Timeline;
+use crate::toolbar::Toolbar;
+use crate::widgets::{Axis, Splitter, button};
+
+#[derive(Properties, PartialEq)]
+pub struct ShellProps {
+    pub app: App,
+}
+
+#[component]
+pub fn Shell(ShellProps { app }: &ShellProps) -> Html {
+    html! { <ContextProvider<App> context={app.clone()}><Regions /></ContextProvider<App>> }
+}
+
+#[component]
+fn Regions() -> Html {
+    let (full_page, settled) = (use_app().host().full_page(), use_select(|state| state.settled));
+    html! {
+        <div class={classes!("shell", full_page.then_some("full-page"))} data-settled={settled.then_some("")}>
+            if full_page { <Toolbar /> }
+            <div class="side">
+                <ScriptPane />
+                <Splitter axis={Axis::Width} label="Width of the script" />
+            </div>
+            <Stage />
+            <div class="below">
+                <Splitter axis={Axis::Height} label="Height of the details" />
+                <PanelArea />
+            </div>
+            <Timeline />
+            <NoticeBar />
+        </div>
+    }
+}
+
+#[component]
+fn NoticeBar() -> Html {
+    let app = use_app();
+    let Some(notice) = use_select(|state| state.notice.clone()) else { return Html::default() };
+    let dismiss = |app: &App| app.update(|state| state.notice = None);
+    let undo = notice.undo.map(|document| {
+        button(
+            "Undo",
+            app.on(move |app| {
+                dismiss(app);
+                app.open(document.clone());
+            }),
+        )
+    });
+    html! {
+        <div class="notice" role="alert">
+            <span>{notice.text}</span>
+            {for undo.map(Html::from)}
+            {button("Dismiss", app.on(dismiss))}
+        </div>
+    }
+}

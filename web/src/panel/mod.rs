@@ -1,0 +1,82 @@
+//! The area under the stage, which explains one thing at a time.
+
+use mergescope_engine::inspect::scene::CardId;
+use mergescope_engine::inspect::states::StateAt;
+use yew::prelude::*;
+
+use crate::app::{App, use_app, use_select};
+use crate::widgets::button;
+use crate::{automatic, merge_tree, report, stage, states};
+
+#[derive(Clone, Default, PartialEq)]
+pub enum Panel {
+    /// What the current step did.
+    #[default]
+    Step,
+    /// The rows of the selected part, or the merge of the selected parts.
+    Selection,
+    State(StateAt),
+    MergeTree(CardId),
+    Automatic,
+}
+
+impl Panel {
+    /// Whether it stays open when the current step changes.
+    pub fn outlives_step(&self) -> bool {
+        matches!(self, Self::MergeTree(_) | Self::Automatic)
+    }
+
+    fn view(self) -> Html {
+        match self {
+            Self::Step => html! { <report::StepPanel /> },
+            Self::Selection => html! { <stage::SelectionPanel /> },
+            Self::State(at) => html! { <states::StatePanel {at} /> },
+            Self::MergeTree(table) => html! { <merge_tree::MergeTreePanel {table} /> },
+            Self::Automatic => html! { <automatic::AutomaticPanel /> },
+        }
+    }
+}
+
+#[component]
+pub fn PanelArea() -> Html {
+    let (app, panel) = (use_app(), use_select(|state| state.panel.clone()));
+    let closable = panel != Panel::Step;
+    let onkeydown = app.on_event(|app, event: KeyboardEvent| {
+        if event.key() == "Escape" {
+            close(app);
+        }
+    });
+    html! {
+        <section class={classes!("panel", closable.then_some("closable"))} aria-label="Details" {onkeydown}>
+            {panel.view()}
+            if closable { {button("Close", app.on(close)).symbol("×").quiet().class("close")} }
+        </section>
+    }
+}
+
+/// The frame that every panel has.
+pub fn panel_frame(title: impl Into<AttrValue>, subtitle: impl Into<AttrValue>, controls: Html, body: Html) -> Html {
+    html! {
+        <>
+            <div class="pane-head">
+                <h2>{title.into()}{" "}<small>{subtitle.into()}</small></h2>
+                {controls}
+            </div>
+            <div class="panel-body" tabindex="0" role="group" aria-label="Contents of the details">{body}</div>
+        </>
+    }
+}
+
+/// Draws an answer once it has come, or the engine's reason for giving none.
+pub fn answered<T>(answer: Option<&Result<T, String>>, view: impl FnOnce(&T) -> Html) -> Html {
+    match answer {
+        None => Html::default(),
+        Some(Ok(answer)) => view(answer),
+        Some(Err(reason)) => html! { <p class="refusal" role="status">{reason}</p> },
+    }
+}
+
+fn close(app: &App) {
+    app.update(|state| state.selection = None);
+    app.show(Panel::Step);
+}

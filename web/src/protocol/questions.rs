@@ -1,0 +1,51 @@
+//! The list of questions that the page can ask.
+
+use std::rc::Rc;
+
+use mergescope_engine::inspect::workspace::Moment;
+use mergescope_engine::inspect::{self, Question};
+use mergescope_engine::runtime::Task;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+/// The answer to a question, or the engine's message if it has none.
+pub type Answer<Q> = Result<<Q as Question>::Answer, String>;
+
+/// A question that is on the list below.
+pub trait Askable: Question<Answer: DeserializeOwned + 'static> + Into<AnyQuestion> {}
+
+macro_rules! questions {
+    ($($name:ident($question:ty),)+) => {
+        #[derive(Clone, PartialEq, Serialize, Deserialize)]
+        pub enum AnyQuestion {
+            $($name($question),)+
+        }
+
+        impl AnyQuestion {
+            pub(super) fn answer(self, moment: Rc<Moment>) -> Task<'static, Vec<u8>> {
+                match self {
+                    $(Self::$name(question) => {
+                        Box::pin(async move { Ok(super::encode(&question.answer(&moment).await?)) })
+                    })+
+                }
+            }
+        }
+
+        $(impl Askable for $question {}
+
+        impl From<$question> for AnyQuestion {
+            fn from(question: $question) -> Self {
+                Self::$name(question)
+            }
+        })+
+    };
+}
+
+questions! {
+    Automatic(inspect::automatic::Next),
+    MergeStep(inspect::merge_steps::MergeAt),
+    MergeTree(inspect::merge_tree::MergeTreeOf),
+    Rows(inspect::rows::RowsOf),
+    State(inspect::states::StateAt),
+    Vocabulary(inspect::vocabulary::Vocabulary),
+}

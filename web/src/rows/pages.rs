@@ -1,0 +1,58 @@
+//! Any number of rows, a page at a time.
+
+use mergescope_engine::inspect::rows::{RowSource, RowsOf};
+use mergescope_engine::inspect::words::{count, number};
+use yew::prelude::*;
+
+use super::{Grid, RowStyle, rows_view};
+use crate::app::{use_answer, use_app};
+use crate::panel::answered;
+use crate::states::open_state;
+use crate::widgets::{button, dom};
+
+const PAGE_ROWS: u32 = 100;
+
+#[derive(Properties, PartialEq)]
+pub struct PagedRowsProps {
+    pub source: RowSource,
+}
+
+#[component]
+pub fn PagedRows(PagedRowsProps { source }: &PagedRowsProps) -> Html {
+    let (app, first) = (use_app(), use_state(|| 0));
+    let window = use_answer(RowsOf { source: source.clone(), first: *first, count: PAGE_ROWS });
+    let is_result = *source == RowSource::Result;
+    let source = source.clone();
+    let onclick = app.on_event(move |app, event: MouseEvent| open_state(app, source.clone(), &event));
+    answered(window.as_deref(), |window| {
+        let style = RowStyle { openable: true, numbered: is_result, ..RowStyle::default() };
+        html! {
+            <div class="pages">
+                <div class="scroller" tabindex="0" role="group" aria-label="Rows" {onclick}>
+                    <Grid columns={window.columns.clone()} label="Rows" typed={is_result}>
+                        <tbody>{rows_view(&window.rows, &window.columns, style)}</tbody>
+                    </Grid>
+                </div>
+                if window.total > u64::from(PAGE_ROWS) { {pager(&first, window.total)} }
+            </div>
+        }
+    })
+}
+
+fn pager(first: &UseStateHandle<u64>, total: u64) -> Html {
+    let (page, shown) = (u64::from(PAGE_ROWS), **first);
+    let go_to = |row: u64| {
+        let first = first.setter();
+        Callback::from(move |_| first.set(row))
+    };
+    let setter = first.setter();
+    let onchange = move |event: Event| setter.set(dom::value::<u64>(&event).unwrap_or(1).clamp(1, total) - 1);
+    html! {
+        <div class="pager">
+            {button("Previous rows", go_to(shown.saturating_sub(page))).symbol("‹").enabled(shown > 0)}
+            {button("Next rows", go_to(shown + page)).symbol("›").enabled(shown + page < total)}
+            <input type="number" aria-label="First row shown" min="1" max={total.to_string()} value={(shown + 1).to_string()} {onchange} />
+            {format!("to {} of {}", number(total.min(shown + page)), count(total, "row"))}
+        </div>
+    }
+}

@@ -1,0 +1,135 @@
+//! Keeps the editor (`web/js/editor`) and the document alike.
+
+use std::cell::RefCell;
+use std::rc::{Rc, Weak};
+
+use mergescope_engine::inspect::script::Edit;
+use mergescope_engine::inspect::vocabulary::Vocabulary;
+use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::{JsFuture, spawn_local};
+use yew::prelude::*;
+
+use super::offsets::{bytes_in, to_units};
+use crate::app::{App, State, use_answer, use_app, use_select};
+use crate::protocol::Answer;
+use crate::timeline::step_classes;
+
+#[wasm_bindgen]
+extern "C" {
+    type Editor;
+
+    #[wasm_bindgen(method, js_name = setText)]
+    fn set_text(this: &Editor, text: &str);
+
+    #[wasm_bindgen(method, js_name = setSteps)]
+    fn set_steps(this: &Editor, bounds: Vec<u32>, classes: &str);
+
+    #[wasm_bindgen(method, js_name = setFailure)]
+    fn set_failure(this: &Editor, from: u32, to: u32, message: &str);
+
+    #[wasm_bindgen(method)]
+    fn reveal(this: &Editor, from: u32, to: u32);
+
+    #[wasm_bindgen(method)]
+    fn destroy(this: &Editor);
+}
+
+/// What the editor calls.
+#[wasm_bindgen]
+pub struct EditorListener(Weak<Link>);
+
+struct Link {
+    app: App,
+    editor: RefCell<Option<Editor>>,
+    words: RefCell<[Option<Rc<Answer<Vocabulary>>>; 2]>,
+}
+
+/// The editor, or the script as plain text until it has loaded.
+#[component]
+pub fn EditorArea() -> Html {
+    let (app, parent, loaded) = (use_app(), use_node_ref(), use_state(|| false));
+    let link = use_memo((), |()| Link { app: app.clone(), editor: RefCell::default(), words: RefCell::default() });
+    let (script, revision) = use_select(|state| (state.document.script.clone(), state.revision));
+    link.words.replace([use_answer(Vocabulary::Catalog), use_answer(Vocabulary::Language)]);
+
+    let (listener, set_loaded) = (Rc::downgrade(&link), loaded.setter());
+    use_effect_with(parent.clone(), move |parent| {
+        let Some(parent) = parent.cast() else { return };
+        let opening = app.host().open_editor(&parent, EditorListener(listener.clone()));
+        spawn_local(async move {
+            let Ok(editor) = JsFuture::from(opening).await.map(JsCast::unchecked_into::<Editor>) else { return };
+            let Some(link) = listener.upgrade() else { return editor.destroy() };
+            link.editor.replace(Some(editor));
+            set_loaded.set(true);
+        });
+    });
+    use_effect_with((script.clone(), revision, *loaded), move |_| link.refresh());
+
+    html! {
+        <div class="editor">
+            <div ref={parent} />
+            if !*loaded { <pre tabindex="0">{script.text()}</pre> }
+        </div>
+    }
+}
+
+impl Link {
+    fn refresh(&self) {
+        let (state, editor) = (self.app.state(), self.editor.borrow());
+        let Some(editor) = &*editor else { return };
+        let script = &state.document.script;
+        let bounds = to_units(script.text(), script.steps().iter().flat_map(|step| [step.range.start, step.range.end]));
+        let current = state.scene.position.checked_sub(1).and_then(|step| bounds.get(2 * step..2 * step + 2));
+        let current = current.map(<[u32]>::to_vec);
+        let classes: Vec<String> = (0..script.steps().len()).map(|step| step_classes(&state.scene, step)).collect();
+        editor.set_text(script.text());
+        editor.set_steps(bounds, &classes.join(","));
+        if state.settled {
+            if let Some(&[from, to]) = underline_failure(editor, &state).or(current).as_deref() {
+                editor.reveal(from, to);
+            }
+        }
+    }
+}
+
+/// Gives the place that it underlined.
+fn underline_failure(editor: &Editor, state: &State) -> Option<Vec<u32>> {
+    let Some(failure) = &state.scene.report.failure else {
+        editor.set_failure(0, 0, "");
+        return None;
+    };
+    let place = to_units(state.document.script.text(), [failure.place.start, failure.place.end]);
+    editor.set_failure(place[0], place[1], &failure.message);
+    Some(place)
+}
+
+impl Drop for Link {
+    fn drop(&mut self) {
+        self.editor.take().inspect(Editor::destroy);
+    }
+}
+
+#[wasm_bindgen]
+impl EditorListener {
+    pub fn edited(&self, text: &str, head: usize, tail: usize) {
+        let Some(link) = self.0.upgrade() else { return };
+        let (head, tail) = (bytes_in(text.chars(), head), bytes_in(text.chars().rev(), tail));
+        let end = link.app.state().document.script.text().len().saturating_sub(tail);
+        link.app.type_edit(&Edit { range: head..end.max(head), text: text[head..head.max(text.len() - tail)].into() });
+    }
+
+    #[wasm_bindgen(js_name = runTo)]
+    pub fn run_to(&self, offset: usize) {
+        let Some(link) = self.0.upgrade() else { return };
+        link.app.change(|document| {
+            document.at(document.script.position_through(bytes_in(document.script.text().chars(), offset)))
+        });
+    }
+
+    pub fn vocabulary(&self) -> Vec<String> {
+        let Some(link) = self.0.upgrade() else { return Vec::new() };
+        let answers = link.words.borrow();
+        let words = answers.iter().flatten().flat_map(|answer| answer.iter().flatten());
+        words.flat_map(|word| [&word.kind, &word.text, &word.detail]).cloned().collect()
+    }
+}

@@ -1,0 +1,124 @@
+//! The card of a table or view.
+
+use std::rc::Rc;
+
+use mergescope_engine::inspect::scene::{Card, Proposal, Table, View, ViewKind};
+use mergescope_engine::inspect::script::{merge_all_sql, merge_sql};
+use mergescope_engine::inspect::words::{count, list, number};
+use yew::prelude::*;
+
+use super::parts::Parts;
+use crate::app::{use_app, use_select};
+use crate::panel::Panel;
+use crate::widgets::button;
+
+#[derive(Properties, PartialEq)]
+pub struct CardProps {
+    pub card: Rc<Card>,
+}
+
+#[component]
+pub fn CardView(CardProps { card }: &CardProps) -> Html {
+    let (app, collapsed, bytes) = (use_app(), use_state(|| false), use_state(|| false));
+    let toggle = |flag: &UseStateHandle<bool>| {
+        let flag = flag.clone();
+        Callback::from(move |_| flag.set(!*flag))
+    };
+    let (label, id) = (card.id.label(), card.id.clone());
+    let has_parts = card.table.as_ref().is_some_and(|table| !table.partitions.is_empty());
+    let has_states = card.table.iter().flat_map(|table| table.columns.iter()).any(|column| column.holds_states);
+    let (fold, symbol) = if *collapsed { ("Expand", "▸") } else { ("Collapse", "▾") };
+    html! {
+        <div
+            class={classes!("card", card.view.as_ref().map(|_| "view"), card.touched.then_some("touched"))}
+            role="group"
+            aria-label={label.clone()}
+            data-table={card.table.as_ref().map(|_| label.clone())}
+            data-view={card.view.as_ref().map(|_| label.clone())}
+        >
+            <div class="card-head">
+                <h2>{&label}</h2>
+                {for card.table.iter().map(|table| html! { <span class="tag" title={table.rule.clone()}>{&table.engine}</span> })}
+                {button(format!("{fold} {label}"), toggle(&collapsed)).symbol(symbol).quiet().class("fold")}
+            </div>
+            {for card.view.iter().map(|view| view_body(view, *collapsed))}
+            {for card.table.iter().map(|table| html! { <p class="facts">{table_facts(table)}</p> })}
+            if !*collapsed && card.table.is_some() {
+                <Parts card={card.clone()} bytes={*bytes} />
+                if has_parts {
+                    <MergeButtons card={card.clone()} />
+                    <div class="card-links">
+                        {button("History", app.on(move |app| app.show(Panel::MergeTree(id.clone()))))
+                            .quiet()
+                            .hint("The tree of merges, with inactive parts")}
+                        if has_states { {button("Bytes", toggle(&bytes)).quiet().pressed(*bytes).hint("Show states as they are stored")} }
+                    </div>
+                }
+            }
+        </div>
+    }
+}
+
+/// Apart from the card, since it alone has to be redrawn whenever the engine gets busy.
+#[component]
+fn MergeButtons(CardProps { card }: &CardProps) -> Html {
+    let (app, id) = (use_app(), card.id.clone());
+    let (selected, settled) = use_select(move |state| {
+        (state.selection.as_ref().filter(|it| it.table == id).map_or(Vec::new(), |it| it.parts.clone()), state.settled)
+    });
+    let Some(table) = &card.table else { return Html::default() };
+    let run = |label: &'static str, sql: String| button(label, app.on(move |app| app.run_sql(&sql))).ready(settled);
+    let next = table.next_merge.as_ref();
+    html! {
+        <>
+            <div class="actions">
+                {run("Merge next", next.map(|next| merge_sql(&card.id, &next.parts)).unwrap_or_default())
+                    .enabled(next.is_some())
+                    .primary(next.is_some() && table.keys.is_some_and(|keys| keys < table.rows))
+                    .hint(next.map_or("No two parts can merge".to_owned(), |next| next.reason.clone()))
+                    .class("merge-next")}
+                {run("Merge selected", merge_sql(&card.id, &selected))
+                    .enabled(selected.len() > 1)
+                    .hint("Select two or more neighbouring parts")}
+                {run("Merge all", merge_all_sql(&card.id)).hint("Leave one part in each partition")}
+            </div>
+            {for next.map(proposal_view)}
+        </>
+    }
+}
+
+fn proposal_view(next: &Proposal) -> Html {
+    let parts = if next.parts.len() > 2 { count(next.parts.len(), "part") } else { list(&next.parts) };
+    let server = if next.due { "A real server would start it now." } else { "A real server would still wait." };
+    html! { <p class="proposal" title={next.reason.clone()}>{format!("Next: {parts} → {}. {server}", next.result)}</p> }
+}
+
+fn view_body(view: &View, collapsed: bool) -> Html {
+    let when = match view.kind {
+        ViewKind::Plain => "A saved query: runs when it is read",
+        ViewKind::Materialized => "Runs on each inserted block",
+        ViewKind::Refreshable => "Runs on a schedule",
+    };
+    html! {
+        <>
+            <p class="facts">{when}</p>
+            if !collapsed {
+                <ul class="outline">for line in &view.outline { <li title={line.clone()}>{line}</li> }</ul>
+                if view.kind == ViewKind::Materialized {
+                    <p class="facts counters">
+                        {format!("{} · {} in · {} out", count(view.blocks, "block"), count(view.rows_in, "row"), number(view.rows_out))}
+                    </p>
+                }
+            }
+        </>
+    }
+}
+
+fn table_facts(table: &Table) -> String {
+    if !table.mergeable {
+        return if table.rows > 0 { count(table.rows, "row") } else { table.rule.clone() };
+    }
+    let keys = table.keys.filter(|&keys| keys < table.rows).map(|keys| format!(" for {}", count(keys, "key")));
+    let size = [count(table.parts().count(), "part"), count(table.rows, "row") + &keys.unwrap_or_default()];
+    [&table.clauses[..], &size].concat().join(" · ")
+}

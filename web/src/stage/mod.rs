@@ -1,0 +1,95 @@
+//! The stage: a card for each table and view, joined by arrows.
+
+mod card;
+mod layout;
+mod motion;
+mod parts;
+mod selection;
+mod viewport;
+
+use mergescope_engine::inspect::scene::Arrow;
+use mergescope_engine::inspect::words::{count, number};
+use yew::prelude::*;
+
+pub use selection::{Selection, SelectionPanel};
+
+use crate::app::{App, use_app, use_select};
+use crate::toolbar::sample_buttons;
+use crate::widgets::button;
+use viewport::Viewport;
+
+const ZOOM_STEP: f64 = 1.25;
+
+#[component]
+pub fn Stage() -> Html {
+    let (app, scroller) = (use_app(), use_node_ref());
+    let (scene, started) = use_select(|state| (state.scene.clone(), state.revision > 0));
+    let viewport = use_memo((), |()| Viewport::new(scroller.clone()));
+    use_effect_with((scene.clone(), viewport.clone()), |(scene, viewport)| {
+        let listeners = viewport.show(scene);
+        move || drop(listeners)
+    });
+    let zoom = |factor: Option<f64>| {
+        let viewport = viewport.clone();
+        Callback::from(move |_| viewport.zoom(factor))
+    };
+    html! {
+        <section class="stage" aria-label="Tables and views">
+            <div ref={scroller} class="viewport" tabindex="0" role="group" aria-label="Stage">
+                <div class="extent">
+                    <div class="canvas">
+                        <svg class="arrows" aria-hidden="true">
+                            <marker id="head" viewBox="0 0 8 8" refX="7" refY="4" markerWidth="9" markerHeight="9" markerUnits="userSpaceOnUse" orient="auto">
+                                <polygon points="0,0 8,4 0,8" />
+                            </marker>
+                            <g key={scene.position}>{for scene.arrows.iter().map(arrow_view)}</g>
+                        </svg>
+                        <div>
+                            for card in &scene.cards { <card::CardView key={card.id.label()} card={card.clone()} /> }
+                        </div>
+                        <div class="ghosts" aria-hidden="true" />
+                    </div>
+                </div>
+            </div>
+            if started && scene.cards.is_empty() {
+                <div class="empty">
+                    <p>{"No tables yet. Run a "}<code>{"CREATE TABLE"}</code>{", or start from a sample:"}</p>
+                    {sample_buttons(&app)}
+                </div>
+            } else {
+                <div class="zoom">
+                    {button("Zoom out", zoom(Some(1.0 / ZOOM_STEP))).symbol("−")}
+                    {button("Fit", zoom(None)).hint("Fit everything into view, or return to the usual size")}
+                    {button("Zoom in", zoom(Some(ZOOM_STEP))).symbol("+")}
+                </div>
+            }
+            <ProgressBar />
+        </section>
+    }
+}
+
+#[component]
+fn ProgressBar() -> Html {
+    let app = use_app();
+    let Some(run) = use_select(|state| state.progress) else { return Html::default() };
+    let (read, to_read) = (run.work.rows_read, run.work.rows_to_read);
+    html! {
+        <div class="progress">
+            if read > 0 && read < to_read {
+                <progress aria-label="Progress" max={to_read.to_string()} value={read.to_string()} />
+            } else {
+                <progress aria-label="Progress" />
+            }
+            <span>
+                {format!("Running step {}", number(run.step as u64 + 1))}
+                if read > 0 { {format!(": {} read", count(read, "row"))} }
+            </span>
+            {button("Cancel", app.on(App::cancel))}
+        </div>
+    }
+}
+
+fn arrow_view(arrow: &Arrow) -> Html {
+    let class = classes!((!arrow.pushes).then_some("reads"), arrow.active.then_some("active"));
+    html! { <path {class} marker-end="url(#head)" /> }
+}
