@@ -1,0 +1,103 @@
+// One server and one browser for a test file, and the ways in which a user works the page.
+import assert from 'node:assert/strict';
+import { after, test } from 'node:test';
+import { launchChromium } from '../../scripts/chromium.js';
+import { serve } from '../../scripts/server.js';
+
+export const server = await serve();
+const browser = await launchChromium();
+after(async () => {
+  await browser.close();
+  server.close();
+});
+
+/**
+ * A test on a fresh page, which fails on any error in the console.
+ * `html` replaces index.html, with `headers`; `prepare` gets the page before it loads; other options go to Playwright.
+ */
+export function pageTest(name, ...rest) {
+  const body = rest.pop();
+  const { html, headers, prepare, allowErrors, skip, ...options } = rest[0] ?? {};
+  test(name, { skip }, async () => {
+    const page = await browser.newPage({ viewport: { width: 1440, height: 900 }, reducedMotion: 'reduce', ...options });
+    page.setDefaultTimeout(60_000);
+    const errors = [];
+    page.on('pageerror', (error) => errors.push(String(error)));
+    page.on('console', (message) => message.type() === 'error' && errors.push(message.text()));
+    try {
+      if (html) await page.route(server.url, (route) => route.fulfill({ contentType: 'text/html; charset=utf-8', body: html, headers }));
+      await prepare?.(page);
+      await page.goto(server.url);
+      const playground = new Playground(page);
+      await playground.settled();
+      await body(playground, page);
+      assert.deepEqual(errors.filter((error) => !allowErrors?.test(error)), []);
+    } finally {
+      await page.close();
+    }
+  });
+}
+
+/** Waits until `read` gives what is expected, and fails with the difference if it never does. */
+export async function eventually(read, expected) {
+  const check = (value) => (expected instanceof RegExp ? assert.match(value, expected) : assert.deepEqual(value, expected));
+  for (const deadline = Date.now() + 20_000; ; await new Promise((resolve) => setTimeout(resolve, 25))) {
+    try {
+      return check(await read());
+    } catch (error) {
+      if (Date.now() > deadline) throw error;
+    }
+  }
+}
+
+export class Playground {
+  constructor(page) {
+    this.page = page;
+    this.editor = page.getByRole('textbox', { name: 'Script' });
+    this.panel = page.getByRole('region', { name: 'Details', exact: true });
+  }
+
+  settled() {
+    return this.page.locator('.shell[data-settled]').first().waitFor();
+  }
+
+  card(table) {
+    return this.page.locator(`[data-table="${table}"]`);
+  }
+
+  async click(name, within = this.page) {
+    await within.getByRole('button', { name, exact: true }).click();
+    await this.settled();
+  }
+
+  /** Puts text in place of the script, as pasting would. */
+  async paste(sql) {
+    await this.editor.focus();
+    await this.page.keyboard.press('ControlOrMeta+a');
+    await this.page.keyboard.insertText(sql);
+  }
+
+  async run(sql) {
+    await this.paste(sql);
+    await this.click('Run all');
+  }
+
+  /** The lines of the script that are in view. */
+  async script() {
+    return (await this.editor.locator('.cm-line').allTextContents()).join('\n');
+  }
+
+  parts(table) {
+    return this.card(table).locator('[data-part]').evaluateAll((parts) => parts.map((part) => part.dataset.part));
+  }
+
+  /** The rows inside something, each as its cells with ` | ` between them. */
+  rows(within) {
+    const text = (rows) => rows.map((row) => [...row.cells].slice(1).map((cell) => cell.textContent).join(' | '));
+    return within.locator('[data-row]').evaluateAll(text);
+  }
+
+  panelSays(pattern) {
+    return eventually(async () => (await this.panel.innerText()).replace(/\s+/g, ' '), pattern);
+  }
+}
