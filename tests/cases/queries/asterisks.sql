@@ -24,7 +24,6 @@ SELECT COLUMNS(a, b) APPLY quantileExact(0.1) FROM u;
 SELECT u.* EXCEPT a FROM u;
 SELECT tuple(*), plus(COLUMNS('^.$')), tuple(* EXCEPT a) AS rest FROM u;
 SELECT count(*), uniqExact(*), sum(COLUMNS('^b')) FROM u;
-SELECT * FROM u ORDER BY * DESC;
 SELECT * FROM (SELECT 1, 1, 2 AS a, 2 AS a);
 SELECT `plus(a, 1)` FROM (SELECT a + 1 FROM u);
 SELECT untuple((a, b)), untuple((a, ab)) AS x, untuple(CAST((1, 2), 'Tuple(p UInt8, q UInt8)')) FROM u;

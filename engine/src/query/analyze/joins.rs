@@ -276,8 +276,9 @@ impl SelectScope<'_> {
         for (element, replaced) in named {
             if !replaced.is_some_and(|array| self.replace_column(&array, &element.1)) {
                 self.names.drop_own_alias(&element.0);
-                Rc::make_mut(&mut self.sources).shared.insert(0, element);
+                Rc::make_mut(&mut self.sources).shared.insert(0, element.clone());
             }
+            Rc::make_mut(&mut self.sources).elements.push(element.1);
         }
         let step = self.expand_for(step, arrays.iter().map(|array| &array.source));
         Ok(Step::ArrayJoin(Box::new(step), ArrayJoin { arrays, keeps_empty: join.left }))

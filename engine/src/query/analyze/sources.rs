@@ -16,6 +16,8 @@ pub struct Sources {
     pub listed: Vec<(String, Option<usize>)>,
     /// Columns that an inner join has made equal, so that a name for both is not ambiguous.
     pub equal: Vec<Expr>,
+    /// The columns that `ARRAY JOIN` made, which are shown as they were written.
+    pub elements: Vec<Expr>,
 }
 
 #[derive(Clone)]
@@ -95,7 +97,12 @@ impl Sources {
     /// `t.k` is shown as `k`, unless that name means something else.
     pub fn shown_name(&self, parts: &[String], is_alias: &dyn Fn(&str) -> bool, environment: &Environment) -> String {
         let found = self.tables.iter().enumerate().find_map(|(table, source)| {
-            source.find(parts, environment).ok().flatten().map(|(_, qualifiers)| (table, qualifiers))
+            source
+                .find(parts, environment)
+                .ok()
+                .flatten()
+                .filter(|found| !self.elements.contains(&found.0))
+                .map(|(_, qualifiers)| (table, qualifiers))
         });
         let (table, qualifiers) = found.unwrap_or_default();
         let dropped =

@@ -102,6 +102,7 @@ impl<'a> Filler<'a> {
         while start < rows.end {
             let end = self.end_of_run(&[key.position], start..rows.end);
             let present = self.block.columns[key.position].value(start);
+            let mut is_on_grid = false;
             if !present.is_null() {
                 next = self.make_up_to(level, next.or_else(|| Some(present.clone())), Some(&present), stop.as_ref())?;
                 if let Some(stale) = &key.stale {
@@ -109,12 +110,14 @@ impl<'a> Filler<'a> {
                     stop = key.to.clone().filter(|to| key.is_before(to, &stale)).or(Some(stale));
                     next = Some(present.clone());
                 }
-                if next.as_ref() == Some(&present) {
+                is_on_grid = next.as_ref() == Some(&present);
+                if is_on_grid {
                     next = key.after(&present)?;
                 }
             }
             self.current[level] = present;
-            self.level(level + 1, start..end)?;
+            // Under a value that the steps miss, later keys are not filled.
+            if is_on_grid { self.level(level + 1, start..end) } else { self.emit(start..end) }?;
             start = end;
         }
         match &stop {
@@ -154,7 +157,12 @@ impl<'a> Filler<'a> {
         for source in sources {
             self.sources.push(source);
             self.prefix_sources.push(self.prefix_source);
-            self.made.iter_mut().zip(&self.current).for_each(|(column, value)| column.push(value));
+            for ((made, current), key) in self.made.iter_mut().zip(&self.current).zip(&self.fill.keys) {
+                match source {
+                    NO_GROUP => made.push(current),
+                    row => made.push(&self.block.columns[key.position].value(row as usize)),
+                }
+            }
         }
         memory::reserve(self.sources.len() as u64 * 64 * self.fill.columns.len() as u64)
     }
@@ -173,10 +181,7 @@ impl<'a> Filler<'a> {
         let mut columns = Vec::new();
         for (position, (column, definition)) in self.block.columns.iter().zip(&self.fill.columns).enumerate() {
             let rows = if self.fill.prefix.contains(&position) { &self.prefix_sources } else { &self.sources };
-            columns.push(match definition.source.as_constant() {
-                Some(value) => Column::constant(definition.column.data_type(), value, rows.len()),
-                None => gather(column, Some(definition.column.data_type()), rows)?,
-            });
+            columns.push(gather(column, Some(definition.column.data_type()), rows)?);
         }
         self.fill.keys.iter().zip(self.made).for_each(|(key, made)| columns[key.position] = made.finish());
         let block = Block::new(columns, self.sources.len());
@@ -184,22 +189,21 @@ impl<'a> Filler<'a> {
     }
 }
 
-/// Computes the interpolated columns of each new row from the row before it, once a row of the input has been seen.
+/// Computes the interpolated columns of each new row from the row before it. Before the first row come defaults.
 fn interpolate(fill: &Fill, mut block: Block, sources: &[u32]) -> Result<Block> {
     let mut builders: Vec<_> =
         fill.interpolations.iter().map(|(_, expr)| ColumnBuilder::new(expr.data_type())).collect();
-    let mut previous: Option<Block> = None;
+    let mut previous =
+        Block::new(fill.columns.iter().map(|own| Column::defaults(own.column.data_type(), 1)).collect(), 1);
     for (row, &source) in sources.iter().enumerate() {
         let mut current = block.slice(row..row + 1);
         for ((position, expr), builder) in fill.interpolations.iter().zip(&mut builders) {
-            if let (NO_GROUP, Some(previous)) = (source, &previous) {
-                current.columns[*position] = expr.evaluate(previous)?;
+            if source == NO_GROUP {
+                current.columns[*position] = expr.evaluate(&previous)?;
             }
             builder.push(&current.columns[*position].value(0));
         }
-        if source != NO_GROUP || previous.is_some() {
-            previous = Some(current);
-        }
+        previous = current;
     }
     fill.interpolations
         .iter()
