@@ -15,6 +15,8 @@ pub trait AggregateFunction: Debug {
     /// Equal for two aggregates exactly when ClickHouse lets the states of one stand for those of the other.
     fn state_layout(&self) -> String;
     fn result_type(&self) -> DataType;
+    /// A sentence or two on what a state keeps.
+    fn about(&self) -> String;
     /// A column of `count` empty states.
     fn states(&self, count: usize) -> Box<dyn States>;
 }
@@ -44,7 +46,7 @@ pub enum Grouping<'a> {
 }
 
 /// A column of states of one aggregate. Copies of a large state share its memory until one of them changes.
-pub trait States: Any + Debug {
+pub trait States: Any {
     fn rows(&self) -> usize;
     /// Adds empty states at the end, or drops the last ones.
     fn resize(&mut self, rows: usize);
@@ -65,6 +67,11 @@ pub trait States: Any + Debug {
     fn memory_bytes(&self) -> u64;
     fn chips(&self, row: usize) -> Vec<Chip>;
     fn picture(&self, row: usize) -> Picture;
+
+    /// Feeds one state the rows whose `keep` is not 0, without copying them. Most aggregates decline, with `false`.
+    fn add_masked(&mut self, _group: u32, _arguments: &[Column], _keep: &[u8]) -> bool {
+        false
+    }
 
     /// Says how this state can differ from the one that ClickHouse would hold, if it can.
     fn note(&self, _row: usize) -> Option<&'static str> {
@@ -108,6 +115,12 @@ impl dyn States {
     /// Appends ClickHouse's bytes for one state.
     pub fn serialize(&self, row: usize, out: &mut Vec<u8>) {
         self.write(row, &mut StateWriter::plain(out));
+    }
+}
+
+impl Debug for dyn States {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(out, "[{} states]", self.rows())
     }
 }
 

@@ -1,0 +1,284 @@
+//! States that each map keys to nested states. All nested states lie in one column, so that they are fed in bulk.
+
+use std::collections::BTreeMap;
+
+use crate::aggregates::aggregate::same_layout;
+use crate::aggregates::call::Bound;
+use crate::aggregates::support::columns::parallel_arrays;
+use crate::aggregates::support::show::{MOST_LISTED, chip, listed, show};
+use crate::aggregates::support::single::{beats, read_single, write_single};
+use crate::bail;
+use crate::error::Result;
+use crate::runtime::memory;
+use crate::types::binary::{read_number, read_value, read_varint, write_value};
+use crate::types::{
+    AggregateFunction, Chip, Column, Combines, DataType, Grouping, Picture, StateWriter, States, Value,
+};
+
+pub struct KeyedStates {
+    keys: Keys,
+    nested_type: DataType,
+    /// Slot 0 stays empty, and stands for any state that was never fed.
+    nested: Box<dyn States>,
+    slots: Vec<BTreeMap<Value, u32>>,
+}
+
+#[derive(Clone)]
+pub enum Keys {
+    /// The positions in arrays.
+    Positions,
+    /// The keys of a map, or else the last argument.
+    Map { key_type: DataType, is_map: bool },
+    /// The number of the interval that the last argument falls in.
+    Intervals { start: i128, end: i128, step: i128 },
+    /// Only the least or greatest value of the last argument.
+    Best { key_type: DataType, greatest: bool },
+}
+
+impl KeyedStates {
+    pub fn new(keys: Keys, nested: &Bound) -> Self {
+        Self { keys, nested_type: nested.result_type(), nested: nested.states(1), slots: Vec::new() }
+    }
+
+    /// The slot for each group and key, made where there is none yet. Slot 0 says that the row is not wanted.
+    fn route(&mut self, entries: &[(usize, Value)]) -> Vec<u32> {
+        if let Keys::Best { greatest, .. } = self.keys {
+            for (group, key) in entries {
+                let slots = &mut self.slots[*group];
+                if slots.keys().all(|best| beats(key, best, greatest)) {
+                    slots.clear();
+                    slots.insert(key.clone(), 0);
+                }
+            }
+        }
+        let (mut count, takes_new_keys) = (self.nested.rows() as u32, !matches!(self.keys, Keys::Best { .. }));
+        let slot_of = |(group, key): &(usize, Value)| {
+            let slots = &mut self.slots[*group];
+            match slots.get(key) {
+                Some(&slot @ 1..) => slot,
+                None if !takes_new_keys || key.is_null() => 0,
+                _ => {
+                    slots.insert(key.clone(), count);
+                    count += 1;
+                    count - 1
+                }
+            }
+        };
+        let slots = entries.iter().map(slot_of).collect();
+        self.nested.resize(count as usize);
+        slots
+    }
+
+    /// The keys and slots that a state's result and bytes list, in order.
+    fn entries(&self, row: usize) -> Vec<(Value, u32)> {
+        let slots = &self.slots[row];
+        let with_slot = |key: Value| (key.clone(), slots.get(&key).copied().unwrap_or(0));
+        match self.keys {
+            Keys::Intervals { .. } => (0..self.keys.fixed_count()).map(Value::UInt).map(with_slot).collect(),
+            Keys::Best { .. } if slots.is_empty() => vec![(Value::Null, 0)],
+            _ => slots.iter().map(|(key, &slot)| (key.clone(), slot)).collect(),
+        }
+    }
+
+    fn shown_entries(&self, row: usize, most: usize) -> Vec<(String, String)> {
+        let show_entry = |(key, slot): (Value, u32)| {
+            let result = self.nested.take(&[slot]).finalize().map_or(Value::Null, |results| results.value(0));
+            (self.keys.show(&key), show(&result, &self.nested_type))
+        };
+        self.entries(row).into_iter().take(most).map(show_entry).collect()
+    }
+
+    fn extend_from(&mut self, other: &Self, rows: &mut dyn Iterator<Item = usize>) {
+        let (first, mut taken) = (self.nested.rows(), Vec::new());
+        for row in rows {
+            let mut slots = other.slots[row].clone();
+            for slot in slots.values_mut() {
+                taken.push(std::mem::replace(slot, (first + taken.len()) as u32));
+            }
+            self.slots.push(slots);
+        }
+        self.nested.append(&*other.nested.take(&taken));
+    }
+}
+
+impl Keys {
+    fn fixed_count(&self) -> u64 {
+        if let Self::Intervals { start, end, step } = self { ((end - start - 1) / step + 1) as u64 } else { 1 }
+    }
+
+    fn show(&self, key: &Value) -> String {
+        match self {
+            Self::Positions => (key.to::<u64>() + 1).to_string(),
+            Self::Intervals { start, step, .. } => format!("from {}", start + step * key.to::<i128>()),
+            Self::Map { key_type, .. } | Self::Best { key_type, .. } => show(key, &key_type.nullable()),
+        }
+    }
+}
+
+impl States for KeyedStates {
+    fn rows(&self) -> usize {
+        self.slots.len()
+    }
+
+    fn resize(&mut self, rows: usize) {
+        self.slots.resize(rows, BTreeMap::new());
+    }
+
+    fn add(&mut self, grouping: Grouping, arguments: &[Column]) -> Result<()> {
+        let (last, before) = (&arguments[arguments.len() - 1], &arguments[..arguments.len() - 1]);
+        let by_row = |key_of: &dyn Fn(Value) -> Value| {
+            let entries = (0..grouping.rows()).map(|row| (grouping.group_of(row), key_of(last.value(row))));
+            (Vec::from_iter(entries), before.to_vec())
+        };
+        let (entries, arguments) = match self.keys {
+            Keys::Positions | Keys::Map { is_map: true, .. } => {
+                let (shape, elements) = parallel_arrays(arguments)?;
+                let map = matches!(self.keys, Keys::Map { .. }).then(|| elements[0].elements());
+                let entries = shape.owners().into_iter().enumerate().map(|(at, row)| {
+                    let position = Value::UInt(at as u64 - u64::from(shape.offsets[row as usize]));
+                    (grouping.group_of(row as usize), map.as_ref().map_or(position, |map| map[0].value(at)))
+                });
+                (entries.collect(), map.as_ref().map_or(elements, |map| map[1..].to_vec()))
+            }
+            Keys::Intervals { start, end, step } => by_row(&|key| {
+                let inside = key.as_integer().filter(|key| (start..end).contains(key));
+                inside.map_or(Value::Null, |key| Value::UInt(((key - start) / step) as u64))
+            }),
+            _ => by_row(&|key| key),
+        };
+        let (rows, slots) = wanted(self.route(&entries));
+        self.nested.add(Grouping::Each(&slots), &Vec::from_iter(arguments.iter().map(|column| column.take(&rows))))
+    }
+
+    fn merge(&mut self, grouping: Grouping, other: &dyn States) -> Result<()> {
+        memory::reserve(other.memory_bytes())?;
+        let other = same_layout::<Self>(other);
+        let (mut entries, mut sources) = (Vec::new(), Vec::new());
+        for (row, slots) in other.slots.iter().enumerate() {
+            entries.extend(slots.keys().map(|key| (grouping.group_of(row), key.clone())));
+            sources.extend(slots.values());
+        }
+        let (rows, slots) = wanted(self.route(&entries));
+        let sources = Vec::from_iter(rows.iter().map(|&row| sources[row as usize]));
+        self.nested.merge(Grouping::Each(&slots), &*other.nested.take(&sources))
+    }
+
+    fn finalize(&self) -> Result<Column> {
+        memory::reserve(self.keys.fixed_count() * self.rows() as u64 * size_of::<Value>() as u64)?;
+        let (mut offsets, mut keys, mut slots) = (vec![0], Vec::new(), Vec::new());
+        for row in 0..self.rows() {
+            for (key, slot) in self.entries(row) {
+                keys.push(key);
+                slots.push(slot);
+            }
+            offsets.push(slots.len() as u32);
+        }
+        let results = self.nested.take(&slots).finalize()?;
+        Ok(match &self.keys {
+            Keys::Best { .. } => results,
+            Keys::Map { key_type, .. } => {
+                Column::array(offsets, Column::tuple([Column::from_values(key_type, &keys), results], keys.len()))
+            }
+            _ => Column::array(offsets, results),
+        })
+    }
+
+    fn take(&self, rows: &[u32]) -> Box<dyn States> {
+        let (keys, nested_type) = (self.keys.clone(), self.nested_type.clone());
+        let mut taken = Self { keys, nested_type, nested: self.nested.take(&[0]), slots: Vec::new() };
+        taken.extend_from(self, &mut rows.iter().map(|&row| row as usize));
+        Box::new(taken)
+    }
+
+    fn append(&mut self, other: &dyn States) {
+        self.extend_from(same_layout(other), &mut (0..other.rows()));
+    }
+
+    fn write(&self, row: usize, out: &mut StateWriter) {
+        let entries = self.entries(row);
+        match self.keys {
+            Keys::Positions => out.number("positions", entries.len() as u64),
+            Keys::Map { .. } => out.varint("keys", entries.len() as u64),
+            _ => {}
+        }
+        for (key, slot) in entries {
+            if let Keys::Map { key_type, .. } = &self.keys {
+                out.field("key", &|out| write_value(key_format(key_type), &key, out), &|| show(&key, key_type));
+            }
+            self.nested.write(slot as usize, out);
+            if let Keys::Best { key_type, .. } = &self.keys {
+                write_single("key", (!key.is_null()).then_some(&key), key_type, out);
+            }
+        }
+    }
+
+    fn deserialize(&mut self, input: &mut &[u8]) -> Result<()> {
+        let count = match self.keys {
+            Keys::Positions => read_number(input)?,
+            Keys::Map { .. } => read_varint(input)?,
+            _ => self.keys.fixed_count(),
+        };
+        if count > self.keys.fixed_count().max(input.len() as u64) {
+            bail!(CannotReadAllData, "The bytes announce {count} states, and end too soon for that");
+        }
+        let mut slots = BTreeMap::new();
+        for index in 0..count {
+            let mut key = Some(Value::UInt(index));
+            if let Keys::Map { key_type, .. } = &self.keys {
+                key = Some(read_value(key_format(key_type), input)?);
+            }
+            self.nested.deserialize(input)?;
+            if let Keys::Best { key_type, .. } = &self.keys {
+                key = read_single(key_type, input)?;
+            }
+            if let Some(key) = key {
+                slots.insert(key, self.nested.rows() as u32 - 1);
+            }
+        }
+        self.slots.push(slots);
+        Ok(())
+    }
+
+    fn memory_bytes(&self) -> u64 {
+        self.nested.memory_bytes() + ((self.nested.rows() + self.rows()) * size_of::<Value>()) as u64
+    }
+
+    fn chips(&self, row: usize) -> Vec<Chip> {
+        let entries = self.entries(row);
+        if let Keys::Best { greatest, .. } = self.keys {
+            let (key, slot) = &entries[0];
+            let nested = self.nested.chips(*slot as usize).into_iter();
+            let key = chip("at", self.keys.show(key), if greatest { Combines::Greatest } else { Combines::Least });
+            return nested.map(|each| Chip { combines: Combines::Otherwise, ..each }).chain([key]).collect();
+        }
+        let mut texts = self.shown_entries(row, 8).into_iter().map(|(key, result)| format!("{key}: {result}"));
+        vec![chip("", listed("{}", &mut texts, entries.len()), Combines::Otherwise)]
+    }
+
+    fn picture(&self, row: usize) -> Picture {
+        let heading = match self.keys {
+            Keys::Positions => "position",
+            Keys::Intervals { .. } => "interval",
+            _ => "key",
+        };
+        let (entries, total) = (self.shown_entries(row, MOST_LISTED), self.entries(row).len() as u64);
+        Picture::Entries { headings: (heading.into(), "result".into()), entries, total }
+    }
+
+    fn note(&self, row: usize) -> Option<&'static str> {
+        let slots = &self.slots[row];
+        let is_unordered = matches!(self.keys, Keys::Map { .. }) && slots.len() > 1;
+        let nested = slots.values().find_map(|&slot| self.nested.note(slot as usize));
+        nested.or(is_unordered.then_some("ClickHouse writes these keys in no fixed order; here they ascend."))
+    }
+}
+
+/// The rows whose slot is not 0, and their slots.
+fn wanted(slots: Vec<u32>) -> (Vec<u32>, Vec<u32>) {
+    (0..).zip(slots).filter(|&(_, slot)| slot != 0).unzip()
+}
+
+/// A FixedString key is written with its length.
+fn key_format(key_type: &DataType) -> &DataType {
+    if key_type.is_string() { &DataType::String } else { key_type }
+}

@@ -1,0 +1,29 @@
+//! One file per kind of state. Each declares a `Family`, which has one line in the registry.
+
+pub mod arg_extreme;
+pub mod count;
+pub mod extreme;
+pub mod mapped_arrays;
+pub mod mean;
+pub mod nothing;
+pub mod quantile;
+pub mod sum;
+pub mod uniq;
+pub mod uniq_exact;
+
+/// What nearly every file here needs.
+mod prelude {
+    pub use std::rc::Rc;
+
+    pub use crate::aggregates::aggregate::{Aggregate, feed};
+    pub use crate::aggregates::call::{Bound, Call};
+    pub use crate::aggregates::registry::Family;
+    pub use crate::aggregates::support::numbers::{is_narrow, primitive_of, wrap};
+    pub use crate::aggregates::support::show::{MOST_LISTED, chip, listed, show, show_float, write_field};
+    pub use crate::bail;
+    pub use crate::error::Result;
+    pub use crate::types::binary::{read_bytes, read_items, read_list, read_number, read_value, read_varint};
+    pub use crate::types::{
+        Chip, Column, Combines, DataType, Grouping, Native, Picture, Primitive, StateWriter, Value,
+    };
+}

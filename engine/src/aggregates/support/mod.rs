@@ -1,0 +1,12 @@
+//! Containers, byte formats and wording that several aggregates share.
+
+pub mod columns;
+pub mod hashing;
+pub mod items;
+pub mod key_set;
+pub mod numbers;
+pub mod show;
+pub mod single;
+pub mod slots;
+pub mod tally;
+pub mod value_set;

@@ -1,0 +1,115 @@
+//! Short text for values and collections, however large they are.
+
+use crate::types::binary::write_value;
+use crate::types::text::{Style, to_text};
+use crate::types::{Chip, Combines, DataType, Picture, StateWriter, Value};
+
+/// How many entries a picture lists.
+pub const MOST_LISTED: usize = 100;
+const LONGEST_VALUE: usize = 60;
+/// A list in a chip takes no further item once it is this long.
+const LONGEST_LIST: usize = 20;
+
+/// The members of a set, of which only the least few are ever turned into text.
+pub struct Members {
+    least: Vec<Value>,
+    total: usize,
+    /// `None` for hashes.
+    data_type: Option<DataType>,
+}
+
+pub fn chip(label: &str, text: impl ToString, combines: Combines) -> Chip {
+    Chip { label: label.into(), text: text.to_string(), combines }
+}
+
+pub fn show(value: &Value, data_type: &DataType) -> String {
+    if data_type.contains(&|inner| matches!(inner, DataType::AggregateFunction(_))) {
+        return "a state".into();
+    }
+    let text = to_text(&abridge(value, data_type), data_type, Style::Quoted);
+    match text.char_indices().nth(LONGEST_VALUE) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text,
+    }
+}
+
+pub fn show_float(number: f64) -> String {
+    show(&Value::Float(number), &DataType::Float64)
+}
+
+/// As in `{7, 9}` or `[1, 2, 3, … 750 in all]`, given both brackets.
+pub fn listed(brackets: &str, items: &mut dyn Iterator<Item = String>, total: usize) -> String {
+    let (mut shown, mut length) = (Vec::new(), 0);
+    while let Some(item) = items.next().filter(|item| shown.is_empty() || length + item.chars().count() <= LONGEST_LIST)
+    {
+        length += item.chars().count() + 2;
+        shown.push(item);
+    }
+    if shown.len() < total {
+        shown.push(format!("… {total} in all"));
+    }
+    format!("{}{}{}", &brackets[..1], shown.join(", "), &brackets[1..])
+}
+
+/// Writes a value as RowBinary.
+pub fn write_field(label: &str, value: &Value, data_type: &DataType, out: &mut StateWriter) {
+    out.field(label, &|out| write_value(data_type, value, out), &|| show(value, data_type));
+}
+
+impl Members {
+    pub fn values(values: &mut dyn Iterator<Item = Value>, data_type: &DataType) -> Self {
+        Self { data_type: Some(data_type.clone()), ..Self::hashes(values) }
+    }
+
+    pub fn hashes(values: &mut dyn Iterator<Item = Value>) -> Self {
+        let (mut least, mut total) = (Vec::new(), 0);
+        for value in values {
+            total += 1;
+            if least.len() < MOST_LISTED || least.last().is_some_and(|last| value < *last) {
+                least.insert(least.partition_point(|kept| *kept < value), value);
+                least.truncate(MOST_LISTED);
+            }
+        }
+        Self { least, total, data_type: None }
+    }
+
+    pub fn chips(&self) -> Vec<Chip> {
+        vec![chip("", listed("{}", &mut self.texts(), self.total), Combines::Union)]
+    }
+
+    pub fn picture(&self) -> Picture {
+        Picture::Set { members: self.texts().collect(), total: self.total as u64, hashed: self.data_type.is_none() }
+    }
+
+    fn texts(&self) -> impl Iterator<Item = String> {
+        self.least.iter().map(|member| match &self.data_type {
+            Some(data_type) => show(member, data_type),
+            None => show_hash(member.to()),
+        })
+    }
+}
+
+/// The mean of each of 256 stretches of `places`, scaled so that `full` gives 255. Only an empty stretch gives 0.
+pub fn sketch_cells(places: &[f32], full: f32) -> Vec<u8> {
+    let cell = |stretch: &[f32]| (stretch.iter().sum::<f32>() / stretch.len() as f32 / full * 255.0).ceil() as u8;
+    places.chunks(places.len().div_ceil(256).max(1)).map(cell).collect()
+}
+
+/// Enough of a hash to tell it from its neighbours.
+pub fn show_hash(hash: u64) -> String {
+    format!("#{:04x}", hash as u16)
+}
+
+/// Drops what could never fit in the text.
+fn abridge(value: &Value, data_type: &DataType) -> Value {
+    match (value, data_type.base()) {
+        (Value::Bytes(bytes), DataType::String) => Value::Bytes(bytes[..bytes.len().min(4 * LONGEST_VALUE)].to_vec()),
+        (Value::Array(items), DataType::Array(element) | DataType::Map(element)) => {
+            Value::Array(items.iter().take(LONGEST_VALUE).map(|item| abridge(item, element)).collect())
+        }
+        (Value::Tuple(items), DataType::Tuple(tuple)) => {
+            Value::Tuple(items.iter().zip(&tuple.types).map(|(item, of)| abridge(item, of)).collect())
+        }
+        _ => value.clone(),
+    }
+}

@@ -1,0 +1,62 @@
+//! A state of one value or none, as `min`, `any` and `argMax` keep: its bytes, and which of two values wins.
+
+use std::cmp::Ordering;
+
+use super::show::{show, write_field};
+use crate::error::Result;
+use crate::types::binary::{read_bytes, read_number, read_value};
+use crate::types::{DataType, StateWriter, Value};
+
+/// NULL and NaN lose to everything else, whichever way the contest goes, and so do they inside arrays and tuples.
+pub fn beats(challenger: &Value, holder: &Value, greatest: bool) -> bool {
+    let wanted = if greatest { Ordering::Greater } else { Ordering::Less };
+    compare(challenger, holder, wanted.reverse()) == wanted
+}
+
+pub fn write_single(label: &str, value: Option<&Value>, data_type: &DataType, out: &mut StateWriter) {
+    match (value, data_type.plain()) {
+        (None, DataType::String) => out.field(label, &|out| out.extend([0xFF; 4]), &|| "none".into()),
+        (Some(text @ Value::Bytes(bytes)), DataType::String) => {
+            out.number("length + 1", bytes.len() as u32 + 1);
+            out.field(label, &|out| out.extend(bytes.iter().chain(&[0])), &|| show(text, data_type));
+        }
+        (None, _) => out.flag("a value follows", false),
+        (Some(value), _) => {
+            out.flag("a value follows", true);
+            write_field(label, value, data_type, out);
+        }
+    }
+}
+
+pub fn read_single(data_type: &DataType, input: &mut &[u8]) -> Result<Option<Value>> {
+    if *data_type.plain() != DataType::String {
+        return (read_number::<u8>(input)? != 0).then(|| read_value(data_type, input)).transpose();
+    }
+    let Ok(length) = u64::try_from(read_number::<i32>(input)?) else { return Ok(None) };
+    let bytes = read_bytes(length, input)?;
+    Ok(Some(Value::Bytes(bytes.strip_suffix(&[0]).unwrap_or(bytes).to_vec())))
+}
+
+pub fn show_single(value: Option<&Value>, data_type: &DataType) -> String {
+    value.map_or("none".into(), |value| show(value, data_type))
+}
+
+/// The value, or what ClickHouse returns for a state that has none.
+pub fn or_default(value: Option<Value>, data_type: &DataType) -> Value {
+    value.unwrap_or_else(|| data_type.default_value())
+}
+
+/// `missing` is how NULL and NaN compare with other values.
+fn compare(left: &Value, right: &Value, missing: Ordering) -> Ordering {
+    let is_missing = |value: &Value| value.is_null() || matches!(value, Value::Float(float) if float.is_nan());
+    match (is_missing(left), is_missing(right), left) {
+        (true, true, _) => Ordering::Equal,
+        (true, false, _) => missing,
+        (false, true, _) => missing.reverse(),
+        (.., Value::Array(items) | Value::Tuple(items)) => {
+            let mut orders = items.iter().zip(right.elements()).map(|(left, right)| compare(left, right, missing));
+            orders.find(|order| order.is_ne()).unwrap_or(items.len().cmp(&right.elements().len()))
+        }
+        _ => left.cmp(right),
+    }
+}
