@@ -7,5 +7,8 @@ export default [
   js.configs.recommended,
   ...typescript.configs.strict,
   { languageOptions: { globals: { ...globals.browser, ...globals.node } } },
-  { files: ['**/*.ts'], rules: { '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }] } },
+  {
+    files: ['**/*.ts'],
+    rules: { '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }] },
+  },
 ];

@@ -33,7 +33,11 @@ export async function bundle({ minify }) {
  */
 async function bindingsFactory() {
   const source = readFileSync(join(root, 'pkg/wasm/mergescope.js'), 'utf8');
-  const { code } = await transform(source, { format: 'iife', globalName: 'bindings', define: { 'import.meta.url': '""' } });
+  const { code } = await transform(source, {
+    format: 'iife',
+    globalName: 'bindings',
+    define: { 'import.meta.url': '""' },
+  });
   return `export default function createBindings() { ${code}; return bindings; }`;
 }
 
@@ -49,7 +53,8 @@ async function styles() {
   files.sort().sort((a, b) => depth(a) - depth(b));
   const source = files.map((file) => readFileSync(join(folder, file), 'utf8')).join('\n');
   const { code, warnings } = await transform(source, { loader: 'css', minify: true });
-  if (warnings.length > 0) throw new Error(warnings.map(({ text, location }) => `${text}: ${location?.lineText}`).join('\n'));
+  if (warnings.length > 0)
+    throw new Error(warnings.map(({ text, location }) => `${text}: ${location?.lineText}`).join('\n'));
   return `export default ${JSON.stringify(code)};`;
 }
 

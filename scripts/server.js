@@ -6,7 +6,11 @@ import { extname, join, posix } from 'node:path';
 import { root } from './shell.js';
 
 /** What the playground consists of: URL paths, and the file or folder behind each. */
-export const PLAYGROUND = { '/': join(root, 'index.html'), '/index.html': join(root, 'index.html'), '/pkg': join(root, 'pkg') };
+export const PLAYGROUND = {
+  '/': join(root, 'index.html'),
+  '/index.html': join(root, 'index.html'),
+  '/pkg': join(root, 'pkg'),
+};
 
 /** @type {Record<string, string>} */
 const MEDIA_TYPES = {
@@ -25,7 +29,8 @@ const MEDIA_TYPES = {
 export async function serve({ routes = PLAYGROUND, port = 0, headers = {} } = {}) {
   const server = createServer((request, response) => {
     read(routes, request.url ?? '/').then(
-      ({ type, content }) => response.writeHead(200, { 'content-type': type, 'cache-control': 'no-cache', ...headers }).end(content),
+      ({ type, content }) =>
+        response.writeHead(200, { 'content-type': type, 'cache-control': 'no-cache', ...headers }).end(content),
       () => response.writeHead(404).end('Not found'),
     );
   });

@@ -17,7 +17,11 @@ const windows = process.platform === 'win32';
 export function run(program, ...args) {
   console.log(`$ ${program} ${args.join(' ')}`);
   // On Windows npm is a batch file, which only a shell can start.
-  const { status, error } = spawnSync(program, args, { cwd: root, stdio: 'inherit', shell: windows && program === 'npm' });
+  const { status, error } = spawnSync(program, args, {
+    cwd: root,
+    stdio: 'inherit',
+    shell: windows && program === 'npm',
+  });
   if (status !== 0) fail(error ? `Could not start ${program}: ${error.message}` : `${program} failed.`);
 }
 
@@ -49,7 +53,9 @@ export function output(program, ...args) {
  */
 export function find(...programs) {
   const folders = (process.env.PATH ?? '').split(delimiter);
-  return programs.flatMap((name) => folders.map((folder) => join(folder, windows ? `${name}.exe` : name))).find(existsSync);
+  return programs
+    .flatMap((name) => folders.map((folder) => join(folder, windows ? `${name}.exe` : name)))
+    .find(existsSync);
 }
 
 /**

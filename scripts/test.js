@@ -20,7 +20,12 @@ for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys
 
 /** @returns {void} */
 function testInWasm() {
-  const args = ['--disable-background-networking', '--disable-component-update', '--disable-sync', '--window-size=1440,900'];
+  const args = [
+    '--disable-background-networking',
+    '--disable-component-update',
+    '--disable-sync',
+    '--window-size=1440,900',
+  ];
   const capabilities = join(root, 'target/webdriver.json');
   mkdirSync(join(root, 'target'), { recursive: true });
   writeFileSync(capabilities, JSON.stringify({ 'goog:chromeOptions': { binary: findChromium(), args } }));

@@ -15,7 +15,11 @@ const PEER = 'chdb-wasm@0.4.0';
 const START_UP = { name: 'from navigation to the first answer', check: 'SELECT 1' };
 
 const { values: options } = parseArgs({
-  options: { only: { type: 'string', default: '' }, runs: { type: 'string', default: '3' }, alone: { type: 'boolean' } },
+  options: {
+    only: { type: 'string', default: '' },
+    runs: { type: 'string', default: '3' },
+    alone: { type: 'boolean' },
+  },
 });
 const folder = join(root, 'tests/bench');
 const files = readdirSync(folder).filter((file) => file.endsWith('.json'));
@@ -29,13 +33,19 @@ const server = await serve({
 });
 const browser = await launchChromium();
 try {
-  console.log(`Chromium ${browser.version()}, ${cpus().length} × ${cpus()[0].model}; medians of ${options.runs}, in ms\n`);
+  console.log(
+    `Chromium ${browser.version()}, ${cpus().length} × ${cpus()[0].model}; medians of ${options.runs}, in ms\n`,
+  );
   printRow(['Workload', ...engines, ...(options.alone ? [] : ['Ratio'])]);
   const ratios = [];
   for (const workload of workloads.filter(({ name }) => name.includes(options.only))) {
     const [ours, theirs] = await compare(workload);
     if (theirs && workload.timed) ratios.push(theirs / ours);
-    printRow([workload.name, ours.toFixed(1), ...(theirs ? [theirs.toFixed(1), `${(theirs / ours).toFixed(1)}x`] : [])]);
+    printRow([
+      workload.name,
+      ours.toFixed(1),
+      ...(theirs ? [theirs.toFixed(1), `${(theirs / ours).toFixed(1)}x`] : []),
+    ]);
   }
   if (ratios.length > 0) {
     const mean = Math.exp(ratios.reduce((sum, ratio) => sum + Math.log(ratio), 0) / ratios.length);
@@ -66,7 +76,10 @@ async function measureOnNewPage(engine, workload) {
   const page = await browser.newPage();
   try {
     await page.goto(`${server.url}bench/index.html`);
-    return await page.evaluate(async (task) => (await import('/bench/engines.js')).measure(...task), [engine, workload]);
+    return await page.evaluate(
+      async (task) => (await import('/bench/engines.js')).measure(...task),
+      [engine, workload],
+    );
   } finally {
     await page.close();
   }
@@ -75,7 +88,8 @@ async function measureOnNewPage(engine, workload) {
 function fetchPeer() {
   const prefix = join(cache, PEER);
   const files = join(prefix, 'node_modules/chdb-wasm/dist');
-  if (!existsSync(files)) run('npm', 'install', PEER, '--prefix', prefix, '--ignore-scripts', '--no-audit', '--no-fund', '--loglevel=error');
+  if (!existsSync(files))
+    run('npm', 'install', PEER, '--prefix', prefix, '--ignore-scripts', '--no-audit', '--no-fund', '--loglevel=error');
   return files;
 }
 

@@ -31,7 +31,11 @@ pageTest('Merge all leaves one part, and Back and Forward cross it in one click'
 });
 
 pageTest('a merge is stepped key by key, forward and back', async (playground) => {
-  const rows = ['north | sum 1200 n 3 → 400 | {7, 9} → 2', 'south | sum 120 n 2 → 60 | {2, 7} → 2', 'west | sum 30 n 1 → 30 | {4} → 1'];
+  const rows = [
+    'north | sum 1200 n 3 → 400 | {7, 9} → 2',
+    'south | sum 120 n 2 → 60 | {2, 7} → 2',
+    'west | sum 30 n 1 → 30 | {4} → 1',
+  ];
   await playground.click('Merge next', playground.card('shop_stats'));
   await eventually(() => output(playground), rows.slice(0, 1));
   await playground.click('Next key');
@@ -59,7 +63,9 @@ pageTest('each engine gives its own reason', async (playground) => {
   ];
   for (const [engine, rows, reason] of cases) {
     const inserts = rows.split(/(?<=\)), /).map((row) => `INSERT INTO t VALUES ${row};`);
-    await playground.run(`CREATE TABLE t (k UInt8, v UInt8, s Int8) ENGINE = ${engine} ORDER BY k; ${inserts.join(' ')}`);
+    await playground.run(
+      `CREATE TABLE t (k UInt8, v UInt8, s Int8) ENGINE = ${engine} ORDER BY k; ${inserts.join(' ')}`,
+    );
     await playground.click('Merge next');
     await playground.panelSays(reason);
   }
@@ -76,8 +82,11 @@ pageTest('a long merge jumps to a key, and to the next that combines', async (pl
 });
 
 pageTest('a merge whose parts are gone after an edit offers a new pick', async (playground) => {
-  const table = 'CREATE TABLE t (k UInt8) ENGINE = MergeTree ORDER BY k; INSERT INTO t VALUES (1); INSERT INTO t VALUES (2);';
-  await playground.run(`${table} SYSTEM SCHEDULE MERGE t PARTS 'all_2_2_0', 'all_3_3_0'; SYSTEM SYNC MERGES t; INSERT INTO t VALUES (3);`);
+  const table =
+    'CREATE TABLE t (k UInt8) ENGINE = MergeTree ORDER BY k; INSERT INTO t VALUES (1); INSERT INTO t VALUES (2);';
+  await playground.run(
+    `${table} SYSTEM SCHEDULE MERGE t PARTS 'all_2_2_0', 'all_3_3_0'; SYSTEM SYNC MERGES t; INSERT INTO t VALUES (3);`,
+  );
   await playground.click('Merge all_1_1_0 and all_2_2_0 instead');
   assert.deepEqual(await playground.parts('t'), ['all_1_2_1', 'all_3_3_0']);
 });

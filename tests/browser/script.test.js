@@ -23,7 +23,10 @@ pageTest('a typed table, view and two inserts merge, and their states combine', 
   await playground.click('Merge next', speed);
   assert.deepEqual(await playground.parts('speed'), ['all_1_2_2']);
   assert.deepEqual(await playground.rows(speed), ['home | sum 1200 n 3 → 400']);
-  assert.match(await playground.script(), /SYSTEM SCHEDULE MERGE speed\s+PARTS 'all_1_1_1', 'all_2_2_1';\s+SYSTEM SYNC MERGES speed;/);
+  assert.match(
+    await playground.script(),
+    /SYSTEM SCHEDULE MERGE speed\s+PARTS 'all_1_1_1', 'all_2_2_1';\s+SYSTEM SYNC MERGES speed;/,
+  );
   await playground.panelSays(/300 \+ 900 = 1200/);
 });
 
@@ -35,7 +38,9 @@ pageTest('the page opens on a running example, with its result and a merge waiti
 });
 
 pageTest('Run next runs one statement, and Ctrl+Enter runs up to the cursor', async (playground, page) => {
-  await playground.paste(`${TABLE}INSERT INTO t VALUES (1, 1);\nINSERT INTO t VALUES (1, 2);\nINSERT INTO t VALUES (1, 3);`);
+  await playground.paste(
+    `${TABLE}INSERT INTO t VALUES (1, 1);\nINSERT INTO t VALUES (1, 2);\nINSERT INTO t VALUES (1, 3);`,
+  );
   await playground.click('Run next');
   assert.deepEqual([await playground.card('t').count(), await playground.parts('t')], [1, []]);
   await playground.editor.getByText('(1, 2)').click();
@@ -44,24 +49,36 @@ pageTest('Run next runs one statement, and Ctrl+Enter runs up to the cursor', as
 });
 
 pageTest('tables, columns and functions are completed', async (playground, page) => {
-  for (const [typed, offered] of [['shop_s', 'shop_stats'], ['buye', 'buyer'], ['toStartOfM', 'toStartOfMonth'], ['uniqExactSt', 'uniqExactState']]) {
+  for (const [typed, offered] of [
+    ['shop_s', 'shop_stats'],
+    ['buye', 'buyer'],
+    ['toStartOfM', 'toStartOfMonth'],
+    ['uniqExactSt', 'uniqExactState'],
+  ]) {
     await playground.editor.focus();
     await page.keyboard.press('ControlOrMeta+End');
     await page.keyboard.type(` ${typed}`);
-    await page.getByRole('option').locator('.cm-completionLabel', { hasText: new RegExp(`^${offered}$`) }).first().click();
+    await page
+      .getByRole('option')
+      .locator('.cm-completionLabel', { hasText: new RegExp(`^${offered}$`) })
+      .first()
+      .click();
     assert.ok((await playground.script()).endsWith(` ${offered}`));
   }
 });
 
-pageTest('an error is underlined in place, after wide characters too, and Continue passes it', async (playground, page) => {
-  await playground.run(`${TABLE}SELECT 'я書😀', nope FROM t;\nINSERT INTO t VALUES (1, 1);`);
-  await playground.panelSays(/Code 47/);
-  await eventually(() => page.locator('.sql-error').allTextContents(), ['nope']);
-  assert.deepEqual(await playground.parts('t'), []);
-  await playground.click('Continue');
-  assert.deepEqual(await playground.parts('t'), ['all_1_1_1']);
-  assert.match(await playground.script(), /-- expected to fail\nSELECT/);
-});
+pageTest(
+  'an error is underlined in place, after wide characters too, and Continue passes it',
+  async (playground, page) => {
+    await playground.run(`${TABLE}SELECT 'я書😀', nope FROM t;\nINSERT INTO t VALUES (1, 1);`);
+    await playground.panelSays(/Code 47/);
+    await eventually(() => page.locator('.sql-error').allTextContents(), ['nope']);
+    assert.deepEqual(await playground.parts('t'), []);
+    await playground.click('Continue');
+    assert.deepEqual(await playground.parts('t'), ['all_1_1_1']);
+    assert.match(await playground.script(), /-- expected to fail\nSELECT/);
+  },
+);
 
 pageTest('a missing semicolon is added in one click, and the run goes on', async (playground) => {
   await playground.run(`${TABLE.replace(';', '')}INSERT INTO t VALUES (1, 1);`);

@@ -25,13 +25,19 @@ export function pageTest(name, ...rest) {
     page.on('pageerror', (error) => errors.push(String(error)));
     page.on('console', (message) => message.type() === 'error' && errors.push(message.text()));
     try {
-      if (html) await page.route(server.url, (route) => route.fulfill({ contentType: 'text/html; charset=utf-8', body: html, headers }));
+      if (html)
+        await page.route(server.url, (route) =>
+          route.fulfill({ contentType: 'text/html; charset=utf-8', body: html, headers }),
+        );
       await prepare?.(page);
       await page.goto(server.url);
       const playground = new Playground(page);
       await playground.settled();
       await body(playground, page);
-      assert.deepEqual(errors.filter((error) => !allowErrors?.test(error)), []);
+      assert.deepEqual(
+        errors.filter((error) => !allowErrors?.test(error)),
+        [],
+      );
     } finally {
       await page.close();
     }
@@ -40,7 +46,8 @@ export function pageTest(name, ...rest) {
 
 /** Waits until `read` gives what is expected, and fails with the difference if it never does. */
 export async function eventually(read, expected) {
-  const check = (value) => (expected instanceof RegExp ? assert.match(value, expected) : assert.deepEqual(value, expected));
+  const check = (value) =>
+    expected instanceof RegExp ? assert.match(value, expected) : assert.deepEqual(value, expected);
   for (const deadline = Date.now() + 20_000; ; await new Promise((resolve) => setTimeout(resolve, 25))) {
     try {
       return check(await read());
@@ -88,12 +95,20 @@ export class Playground {
   }
 
   parts(table) {
-    return this.card(table).locator('[data-part]').evaluateAll((parts) => parts.map((part) => part.dataset.part));
+    return this.card(table)
+      .locator('[data-part]')
+      .evaluateAll((parts) => parts.map((part) => part.dataset.part));
   }
 
   /** The rows inside something, each as its cells with ` | ` between them. */
   rows(within) {
-    const text = (rows) => rows.map((row) => [...row.cells].slice(1).map((cell) => cell.textContent).join(' | '));
+    const text = (rows) =>
+      rows.map((row) =>
+        [...row.cells]
+          .slice(1)
+          .map((cell) => cell.textContent)
+          .join(' | '),
+      );
     return within.locator('[data-row]').evaluateAll(text);
   }
 

@@ -23,7 +23,10 @@ pageTest('editing an earlier statement replays from there', async (playground, p
   await playground.click('Merge next', playground.card('shop_stats'));
   await playground.editor.getByText('900').dblclick();
   await page.keyboard.type('600');
-  await eventually(async () => (await playground.rows(playground.card('shop_stats')))[0], 'north | sum 900 n 3 → 300 | {7, 9} → 2');
+  await eventually(
+    async () => (await playground.rows(playground.card('shop_stats')))[0],
+    'north | sum 900 n 3 → 300 | {7, 9} → 2',
+  );
 });
 
 pageTest('a merge in the past keeps the later steps', async (playground) => {
@@ -52,7 +55,9 @@ pageTest('automatic mode merges once the clock has aged the parts', async (playg
 });
 
 pageTest('a stream that outruns the merges ends in too many parts', async (playground) => {
-  await playground.run('CREATE TABLE t (at DateTime, name String, n UInt8) ENGINE = MergeTree ORDER BY at SETTINGS parts_to_throw_insert = 40;');
+  await playground.run(
+    'CREATE TABLE t (at DateTime, name String, n UInt8) ENGINE = MergeTree ORDER BY at SETTINGS parts_to_throw_insert = 40;',
+  );
   await playground.click('Merges: by hand');
   await playground.panel.getByRole('checkbox').check();
   await playground.panel.getByRole('combobox', { name: 'Inserts a second' }).selectOption('50');

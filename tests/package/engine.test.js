@@ -21,7 +21,11 @@ test('databases share nothing', async () => {
 
 test('statements that are not awaited run in order', async () => {
   const database = await openDatabase();
-  const statements = ['CREATE TABLE t (a UInt8) ENGINE = MergeTree ORDER BY a', 'INSERT INTO t VALUES (7)', 'SELECT a FROM t'];
+  const statements = [
+    'CREATE TABLE t (a UInt8) ENGINE = MergeTree ORDER BY a',
+    'INSERT INTO t VALUES (7)',
+    'SELECT a FROM t',
+  ];
   assert.deepEqual(await Promise.all(statements.map((sql) => database.query(sql))), ['', '', '7\n']);
 });
 

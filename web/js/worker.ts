@@ -4,7 +4,10 @@ import { startServer } from './server.js';
 
 self.onmessage = async ({ data: module }: MessageEvent<WebAssembly.Module>) => {
   try {
-    const server = await startServer(module, { receive: (message) => postMessage(message), died: (reason) => postMessage(reason) });
+    const server = await startServer(module, {
+      receive: (message) => postMessage(message),
+      died: (reason) => postMessage(reason),
+    });
     self.onmessage = ({ data }: MessageEvent<Uint8Array>) => server.send(data);
     postMessage(true);
   } catch (error) {

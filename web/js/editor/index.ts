@@ -95,7 +95,8 @@ export class Editor {
 }
 
 function reportEdit(update: ViewUpdate, listener: EditorListener): void {
-  if (!update.docChanged || update.transactions.some((transaction) => transaction.annotation(Transaction.remote))) return;
+  if (!update.docChanged || update.transactions.some((transaction) => transaction.annotation(Transaction.remote)))
+    return;
   let head = Infinity;
   let end = 0;
   update.changes.iterChangedRanges((from, to) => {

@@ -35,7 +35,9 @@ const band = field(setSteps, (steps, text): DecorationSet => {
   if (!current) return Decoration.none;
   const [first, last] = [lineAt(text, current.from).number, lineAt(text, current.to).number];
   const line = Decoration.line({ class: `step-band ${current.name}` });
-  return Decoration.set(Array.from({ length: last - first + 1 }, (_, index) => line.range(text.line(first + index).from)));
+  return Decoration.set(
+    Array.from({ length: last - first + 1 }, (_, index) => line.range(text.line(first + index).from)),
+  );
 });
 
 const underline = field(setFailure, (failure, text): DecorationSet => {

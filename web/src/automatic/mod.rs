@@ -41,7 +41,9 @@ pub fn ClockControls() -> Html {
     let label = if mode.merging { "Merges: automatic" } else { "Merges: by hand" };
     html! {
         <div class="clock">
-            {button(label, app.on(|app| app.show(Panel::Automatic))).quiet().hint("Automatic merges, the clock and streams of inserts")}
+            {button(label, app.on(|app| app.show(Panel::Automatic)))
+                .quiet()
+                .hint("Automatic merges, the clock and streams of inserts")}
             <span title="The database's clock. It moves only when the script moves it.">{clock}</span>
         </div>
     }
@@ -72,18 +74,28 @@ pub fn AutomaticPanel() -> Html {
                     for (label, seconds) in LEAPS { {button(label, leap(seconds)).ready(settled)} }
                 </div>
                 <div class="actions" role="group" aria-label="Stream of inserts">
-                    <select aria-label="Inserts a second" onchange={set(|mode, event| mode.per_second = dom::value(event).unwrap_or(1))}>
+                    <select
+                        aria-label="Inserts a second"
+                        onchange={set(|mode, event| mode.per_second = dom::value(event).unwrap_or(1))}
+                    >
                         for rate in RATES { <option selected={rate == mode.per_second}>{rate}</option> }
                     </select>
                     {"inserts a second into"}
-                    <select aria-label="Table to insert into" onchange={set(|mode, event| mode.table = dom::value(event).unwrap_or_default())}>
-                        for table in &tables { <option selected={Some(table) == target.as_ref()}>{table.label()}</option> }
+                    <select
+                        aria-label="Table to insert into"
+                        onchange={set(|mode, event| mode.table = dom::value(event).unwrap_or_default())}
+                    >
+                        for table in &tables {
+                            <option selected={Some(table) == target.as_ref()}>{table.label()}</option>
+                        }
                     </select>
-                    {button(if mode.streaming { "Stop inserts" } else { "Start inserts" }, toggle_stream).enabled(target.is_some())}
+                    {button(if mode.streaming { "Stop inserts" } else { "Start inserts" }, toggle_stream)
+                        .enabled(target.is_some())}
                 </div>
                 <p class="aside">
                     if at_end {
-                        {"A server waits for several parts of like size, and gets keener as they age. Here each table gets one merge a second, so a fast enough stream ends in “too many parts”."}
+                        {"A server waits for several parts of like size, and gets keener as they age. Here each \
+                          table gets one merge a second, so a fast enough stream ends in “too many parts”."}
                     } else {
                         {"Waiting: automatic merges and inserts are added only at the end of the script."}
                     }

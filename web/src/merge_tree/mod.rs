@@ -34,8 +34,12 @@ pub fn MergeTreePanel(TableProps { table }: &TableProps) -> Html {
                     <svg role="img" aria-label={summary.clone()} height={(depth * ROW_HEIGHT).to_string()} {onclick}>
                         for node in &tree.nodes { {node_view(node, tree.width)} }
                     </svg>
-                    <figcaption>{summary}{". Each lies under the parts that it replaced, which are dashed. Click one to go to its step."}
-                        if tree.nodes.len() < tree.parts { {format!(" Only the newest {} are drawn.", tree.nodes.len())} }
+                    <figcaption>
+                        {summary}
+                        {". Each lies under the parts that it replaced, which are dashed. Click one to go to its step."}
+                        if tree.nodes.len() < tree.parts {
+                            {format!(" Only the newest {} are drawn.", tree.nodes.len())}
+                        }
                     </figcaption>
                 </figure>
                 {chart(table, tree)}
@@ -54,12 +58,18 @@ fn node_view(node: &Node, width: u32) -> Html {
     let share = |count: u32| f64::from(count) / f64::from(width.max(1));
     let percent = |share: f64| format!("{:.3}%", share * 100.0);
     let (left, size) = (share(node.span.start), share(node.span.end - node.span.start));
-    let top = node.depth * ROW_HEIGHT;
+    let (top, status) = (node.depth * ROW_HEIGHT, if node.active { "active" } else { "inactive" });
     let class = classes!("node", (!node.active).then_some("inactive"), node.insert.map(insert_class));
     html! {
         <g {class} data-born={node.born.to_string()}>
-            <title>{format!("{}: {}, {}", node.name, count(node.rows, "row"), if node.active { "active" } else { "inactive" })}</title>
-            <rect x={percent(left + size.min(0.02) * 0.1)} y={(top + 2).to_string()} width={percent(size - size.min(0.02) * 0.2)} height="26" rx="5" />
+            <title>{format!("{}: {}, {status}", node.name, count(node.rows, "row"))}</title>
+            <rect
+                x={percent(left + size.min(0.02) * 0.1)}
+                y={(top + 2).to_string()}
+                width={percent(size - size.min(0.02) * 0.2)}
+                height="26"
+                rx="5"
+            />
             if size >= LABELLED_SHARE {
                 <text x={percent(left + size / 2.0)} y={(top + 19).to_string()}>{&node.name}</text>
             }
@@ -70,19 +80,24 @@ fn node_view(node: &Node, width: u32) -> Html {
 fn chart(table: &CardId, tree: &MergeTree) -> Html {
     let most = tree.part_counts.iter().copied().max().unwrap_or_default();
     let now = tree.part_counts.last().copied().unwrap_or_default();
-    let top = most.max(1);
+    let (top, written, inserted) = (most.max(1), tree.rows_written, tree.rows_inserted);
     let steps: String = tree.part_counts.iter().map(|parts| format!("V{}h1", top - parts)).collect();
     let summary = format!("{} now, {} at most", count(now, "active part"), number(most.into()));
     html! {
         <figure class="part-count">
             <figcaption><strong>{table.label()}</strong>{": "}{&summary}</figcaption>
-            <svg role="img" aria-label={format!("Parts after each step: {summary}")} viewBox={format!("0 0 {} {top}", tree.part_counts.len())} preserveAspectRatio="none">
+            <svg
+                role="img"
+                aria-label={format!("Parts after each step: {summary}")}
+                viewBox={format!("0 0 {} {top}", tree.part_counts.len())}
+                preserveAspectRatio="none"
+            >
                 <path d={format!("M0 {top}{steps}V{top}")} />
             </svg>
-            if tree.rows_inserted > 0 {
+            if inserted > 0 {
                 <p>
-                    <strong>{format!("Write amplification {:.2}×", tree.rows_written as f64 / tree.rows_inserted as f64)}</strong>
-                    {format!(": {} written for {} inserted", count(tree.rows_written, "row"), number(tree.rows_inserted))}
+                    <strong>{format!("Write amplification {:.2}×", written as f64 / inserted as f64)}</strong>
+                    {format!(": {} written for {} inserted", count(written, "row"), number(inserted))}
                 </p>
             }
         </figure>

@@ -83,7 +83,9 @@ pub fn badges(inserts: &[u32]) -> Html {
     html! {
         <span class="badges">
             for insert in inserts.iter().take(BADGES) {
-                <span class={classes!("badge", insert_class(*insert))} title={format!("From insert {insert}")}>{insert}</span>
+                <span class={classes!("badge", insert_class(*insert))} title={format!("From insert {insert}")}>
+                    {insert}
+                </span>
             }
             if inserts.len() > BADGES { <span class="badge others" title="And from others">{"+"}</span> }
         </span>
@@ -106,7 +108,8 @@ fn row_view(row: &Row, columns: &[ColumnHead], style: RowStyle, tab_stop: &mut b
             Change::Lost => Some("lost"),
         };
         let button = style.openable.then_some((index, &mut *tab_stop));
-        html! { <td class={classes!(column.numeric.then_some("numeric"), change)}>{cell_view(cell, style.bytes, button)}</td> }
+        let class = classes!(column.numeric.then_some("numeric"), change);
+        html! { <td {class}>{cell_view(cell, style.bytes, button)}</td> }
     });
     html! {
         <tr key={row.index} {class} data-row={row.index.to_string()} data-moves={identity} data-origin={origin}>
@@ -122,7 +125,8 @@ fn cell_view(cell: &Cell, as_bytes: bool, button: Option<(usize, &mut bool)>) ->
     let (chips, bytes) = match &cell.kind {
         CellKind::Value if cell.text.is_empty() => return html! { <span class="nothing">{"''"}</span> },
         CellKind::Value => {
-            return html! { <span class="value" title={(cell.text.len() > 24).then(|| cell.text.clone())}>{&cell.text}</span> };
+            let title = (cell.text.len() > 24).then(|| cell.text.clone());
+            return html! { <span class="value" {title}>{&cell.text}</span> };
         }
         CellKind::Null => return html! { <span class="nothing">{"NULL"}</span> },
         CellKind::State { chips, bytes } => (chips, bytes),
@@ -138,7 +142,14 @@ fn cell_view(cell: &Cell, as_bytes: bool, button: Option<(usize, &mut bool)>) ->
     let Some((column, tab_stop)) = button else { return html! { <span class="state">{content}</span> } };
     let tabindex = if std::mem::take(tab_stop) { "0" } else { "-1" };
     html! {
-        <button type="button" class="state" title="Open this state" data-column={column.to_string()} data-rove="" {tabindex}>
+        <button
+            type="button"
+            class="state"
+            title="Open this state"
+            data-column={column.to_string()}
+            data-rove=""
+            {tabindex}
+        >
             {content}
         </button>
     }

@@ -51,7 +51,14 @@ fn pager(first: &UseStateHandle<u64>, total: u64) -> Html {
         <div class="pager">
             {button("Previous rows", go_to(shown.saturating_sub(page))).symbol("‹").enabled(shown > 0)}
             {button("Next rows", go_to(shown + page)).symbol("›").enabled(shown + page < total)}
-            <input type="number" aria-label="First row shown" min="1" max={total.to_string()} value={(shown + 1).to_string()} {onchange} />
+            <input
+                type="number"
+                aria-label="First row shown"
+                min="1"
+                max={total.to_string()}
+                value={(shown + 1).to_string()}
+                {onchange}
+            />
             {format!("to {} of {}", number(total.min(shown + page)), count(total, "row"))}
         </div>
     }

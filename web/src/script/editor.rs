@@ -84,10 +84,10 @@ impl Link {
         let classes: Vec<String> = (0..script.steps().len()).map(|step| step_classes(&state.scene, step)).collect();
         editor.set_text(script.text());
         editor.set_steps(bounds, &classes.join(","));
-        if state.settled {
-            if let Some(&[from, to]) = underline_failure(editor, &state).or(current).as_deref() {
-                editor.reveal(from, to);
-            }
+        if state.settled
+            && let Some(&[from, to]) = underline_failure(editor, &state).or(current).as_deref()
+        {
+            editor.reveal(from, to);
         }
     }
 }

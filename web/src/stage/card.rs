@@ -38,7 +38,9 @@ pub fn CardView(CardProps { card }: &CardProps) -> Html {
         >
             <div class="card-head">
                 <h2>{&label}</h2>
-                {for card.table.iter().map(|table| html! { <span class="tag" title={table.rule.clone()}>{&table.engine}</span> })}
+                if let Some(table) = &card.table {
+                    <span class="tag" title={table.rule.clone()}>{&table.engine}</span>
+                }
                 {button(format!("{fold} {label}"), toggle(&collapsed)).symbol(symbol).quiet().class("fold")}
             </div>
             {for card.view.iter().map(|view| view_body(view, *collapsed))}
@@ -51,7 +53,12 @@ pub fn CardView(CardProps { card }: &CardProps) -> Html {
                         {button("History", app.on(move |app| app.show(Panel::MergeTree(id.clone()))))
                             .quiet()
                             .hint("The tree of merges, with inactive parts")}
-                        if has_states { {button("Bytes", toggle(&bytes)).quiet().pressed(*bytes).hint("Show states as they are stored")} }
+                        if has_states {
+                            {button("Bytes", toggle(&bytes))
+                                .quiet()
+                                .pressed(*bytes)
+                                .hint("Show states as they are stored")}
+                        }
                     </div>
                 }
             }
@@ -106,7 +113,8 @@ fn view_body(view: &View, collapsed: bool) -> Html {
                 <ul class="outline">for line in &view.outline { <li title={line.clone()}>{line}</li> }</ul>
                 if view.kind == ViewKind::Materialized {
                     <p class="facts counters">
-                        {format!("{} · {} in · {} out", count(view.blocks, "block"), count(view.rows_in, "row"), number(view.rows_out))}
+                        {format!("{} · {} in", count(view.blocks, "block"), count(view.rows_in, "row"))}
+                        {format!(" · {} out", number(view.rows_out))}
                     </p>
                 }
             }

@@ -39,7 +39,16 @@ pub fn Stage() -> Html {
                 <div class="extent">
                     <div class="canvas">
                         <svg class="arrows" aria-hidden="true">
-                            <marker id="head" viewBox="0 0 8 8" refX="7" refY="4" markerWidth="9" markerHeight="9" markerUnits="userSpaceOnUse" orient="auto">
+                            <marker
+                                id="head"
+                                viewBox="0 0 8 8"
+                                refX="7"
+                                refY="4"
+                                markerWidth="9"
+                                markerHeight="9"
+                                markerUnits="userSpaceOnUse"
+                                orient="auto"
+                            >
                                 <polygon points="0,0 8,4 0,8" />
                             </marker>
                             <g key={scene.position}>{for scene.arrows.iter().map(arrow_view)}</g>

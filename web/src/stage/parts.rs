@@ -47,14 +47,20 @@ pub fn Parts(PartsProps { card, bytes }: &PartsProps) -> Html {
             if table.detail == Detail::Rows {
                 <Grid columns={table.columns.clone()} label={format!("Parts of {}", drawing.label)}>
                     {for table.partitions.iter().flat_map(|partition| drawing.with_rows(partition))}
-                    if !table.loose_rows.is_empty() { <tbody>{rows_view(&table.loose_rows, &table.columns, RowStyle::default())}</tbody> }
+                    if !table.loose_rows.is_empty() {
+                        <tbody>{rows_view(&table.loose_rows, &table.columns, RowStyle::default())}</tbody>
+                    }
                 </Grid>
             } else {
                 <div data-roving="" onkeydown={dom::rove}>
-                    for (index, partition) in table.partitions.iter().enumerate() { {drawing.as_tiles(partition, index == 0)} }
+                    for (index, partition) in table.partitions.iter().enumerate() {
+                        {drawing.as_tiles(partition, index == 0)}
+                    }
                 </div>
             }
-            if table.mergeable && table.partitions.is_empty() { <p class="no-parts">{"No parts yet: each insert makes one."}</p> }
+            if table.mergeable && table.partitions.is_empty() {
+                <p class="no-parts">{"No parts yet: each insert makes one."}</p>
+            }
         </div>
     }
 }
@@ -84,7 +90,11 @@ impl Drawing<'_> {
         let head = html! {
             <label>
                 <span class="part-name">
-                    <input type="checkbox" checked={self.selected.contains(&part.name)} aria-label={format!("Select {}", part.name)} />
+                    <input
+                        type="checkbox"
+                        checked={self.selected.contains(&part.name)}
+                        aria-label={format!("Select {}", part.name)}
+                    />
                     {&part.name}
                 </span>
                 <span class="part-size">{count(part.rows, "row")}</span>
@@ -112,11 +122,12 @@ impl Drawing<'_> {
 
     fn as_tiles(&self, partition: &Partition, is_first: bool) -> Html {
         let named = self.table.detail == Detail::Names;
+        let tiles = partition.parts.iter().zip(0..).map(|(part, index)| self.tile(part, named, is_first && index == 0));
         html! {
             <>
-                {for partition.label.iter().map(|label| html! { <p class="partition">{format!("Partition {label}")}</p> })}
+                if let Some(label) = &partition.label { <p class="partition">{format!("Partition {label}")}</p> }
                 <div class={classes!("tiles", named.then_some("named"))}>
-                    {for partition.parts.iter().enumerate().map(|(index, part)| self.tile(part, named, is_first && index == 0))}
+                    {for tiles}
                 </div>
             </>
         }

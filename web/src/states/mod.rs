@@ -46,7 +46,9 @@ fn state_view(OpenState { description, read_with, .. }: &OpenState) -> Html {
             <div class="scroller" tabindex="0" role="group" aria-label="Final value">
                 <h3>{"Final value"}</h3>
                 <p class="figure">{&description.summary.value}</p>
-                <p class="aside">{"Read it with "}<code>{read_with}</code>{", which first combines the states of all rows in a group."}</p>
+                <p class="aside">
+                    {"Read it with "}<code>{read_with}</code>{", which first combines the states of all rows in a group."}
+                </p>
             </div>
             <div class="scroller" tabindex="0" role="group" aria-label="Bytes">
                 <h3>{format!("As stored: {}", count(description.byte_count, "byte"))}</h3>

@@ -31,7 +31,9 @@ pub fn view(picture: &Picture) -> Html {
         Picture::Sketch { used, capacity, unit, cells, estimate } => html! {
             <figure>
                 {sketch(cells)}
-                <figcaption>{format!("{} of {} {unit} in use: an estimate of {estimate}", number(*used), number(*capacity))}</figcaption>
+                <figcaption>
+                    {format!("{} of {} {unit} in use: an estimate of {estimate}", number(*used), number(*capacity))}
+                </figcaption>
             </figure>
         },
         Picture::Entries { headings, entries, total } => html! {
@@ -90,7 +92,9 @@ fn plot(points: &[f64], levels: &[LevelMark], lowest: &str, highest: &str) -> Ht
         html! {
             <g class="level">
                 <path d={format!("M{x} {}V{AXIS}", y - 8)} />
-                <text x={(x + nudge).to_string()} y={y.to_string()} text-anchor={anchor}>{format!("{} → {}", mark.level, mark.text)}</text>
+                <text x={(x + nudge).to_string()} y={y.to_string()} text-anchor={anchor}>
+                    {format!("{} → {}", mark.level, mark.text)}
+                </text>
             </g>
         }
     });
@@ -108,7 +112,12 @@ fn plot(points: &[f64], levels: &[LevelMark], lowest: &str, highest: &str) -> Ht
 fn sketch(cells: &[u8]) -> Html {
     let rows = cells.len().div_ceil(CELLS_PER_ROW);
     html! {
-        <svg class="sketch" role="img" aria-label="How full each stretch of the sketch is" viewBox={format!("0 0 {CELLS_PER_ROW} {rows}")}>
+        <svg
+            class="sketch"
+            role="img"
+            aria-label="How full each stretch of the sketch is"
+            viewBox={format!("0 0 {CELLS_PER_ROW} {rows}")}
+        >
             for (index, &fill) in cells.iter().enumerate() {
                 <rect
                     x={(index % CELLS_PER_ROW).to_string()}

@@ -31,10 +31,11 @@ pub fn PlayControls() -> Html {
         }
         playing.set(!was_playing);
     });
+    let onchange = move |event: Event| set_percent.set(dom::value(&event).unwrap_or(100));
     html! {
         <>
             {button(if was_playing { "Pause" } else { "Play" }, toggle).enabled(has_steps).class("play")}
-            <select aria-label="Speed" onchange={move |event: Event| set_percent.set(dom::value(&event).unwrap_or(100))}>
+            <select aria-label="Speed" {onchange}>
                 for (speed, label) in SPEEDS {
                     <option value={speed.to_string()} selected={speed == *percent}>{label}</option>
                 }

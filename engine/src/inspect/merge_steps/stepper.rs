@@ -211,7 +211,8 @@ impl Stepper {
             ),
             workings: Vec::new(),
             note: format!(
-                "Its name says that it covers blocks {} to {}, at level {}. The parts that it replaces become inactive, and no view runs.",
+                "Its name says that it covers blocks {} to {}, at level {}. The parts that it replaces \
+                 become inactive, and no view runs.",
                 self.plan.result.min_block, self.plan.result.max_block, self.plan.result.level
             ),
         }

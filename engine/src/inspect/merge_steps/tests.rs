@@ -17,6 +17,10 @@ const ENGINES: [&str; 9] = [
     "VersionedCollapsingMergeTree(s, v)",
 ];
 
+fn is_current(row: &Row) -> bool {
+    row.tone == Tone::Current
+}
+
 fn step(workspace: &Workspace, key: u32) -> MergeStep {
     workspace.ask(MergeAt { merge: WhichMerge::Done(0), seek: Seek::Key(key) })
 }
@@ -28,13 +32,15 @@ fn merged(engine: &str, inserts: &[Vec<(u8, u8, bool)>]) -> Workspace {
         _ => (", mean AggregateFunction(avg, UInt8)", ", arrayReduce('avgState', [toUInt8(r.2)])"),
     };
     let mut script = format!(
-        "CREATE TABLE t (k UInt8, v UInt8, s Int8{state}) ENGINE = {engine} ORDER BY k SETTINGS allow_dimensions_outside_sorting_key = 1;"
+        "CREATE TABLE t (k UInt8, v UInt8, s Int8{state}) ENGINE = {engine} ORDER BY k SETTINGS \
+         allow_dimensions_outside_sorting_key = 1;"
     );
     for rows in inserts {
         let rows =
             Vec::from_iter(rows.iter().map(|(k, v, s)| format!("({k}, {}, {})", v * 100, if *s { 1 } else { -1 })));
         script += &format!(
-            "INSERT INTO t SELECT r.1, r.2, r.3{value} FROM (SELECT arrayJoin([{}]) AS r) SETTINGS optimize_on_insert = 0;",
+            "INSERT INTO t SELECT r.1, r.2, r.3{value} FROM (SELECT arrayJoin([{}]) AS r) SETTINGS \
+             optimize_on_insert = 0;",
             rows.join(", ")
         );
     }
@@ -42,7 +48,12 @@ fn merged(engine: &str, inserts: &[Vec<(u8, u8, bool)>]) -> Workspace {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 40, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig {
+        cases: 40,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
 
     #[test]
     fn the_steps_add_up_to_the_part_that_was_written(
@@ -55,8 +66,8 @@ proptest! {
             for step in (0..first.keys).map(|key| step(&workspace, key)) {
                 // A step says so if what the rule gave for its key is not what the whole merge wrote.
                 prop_assert!(!format!("{:?}", step.explanation).contains("TTL"), "{engine}");
-                consumed += step.inputs.iter().flat_map(|part| &part.rows).filter(|row| row.tone == Tone::Current).count();
-                written.extend(step.output.rows.into_iter().filter(|row| row.tone == Tone::Current).map(|row| row.cells));
+                consumed += step.inputs.iter().flat_map(|part| &part.rows).filter(|row| is_current(row)).count();
+                written.extend(step.output.rows.into_iter().filter(is_current).map(|row| row.cells));
             }
             written.iter_mut().flatten().for_each(|cell| cell.change = Change::None);
             let source = RowSource::Part { table: first.table, part: first.output.name };

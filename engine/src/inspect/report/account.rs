@@ -24,8 +24,7 @@ impl Account {
     pub fn of(sql: &str, before: &Database, outcome: &Outcome) -> Self {
         let teller = Teller { before, outcome };
         let plain = |kind, note: &str| {
-            let line =
-                sql.get(..sql.floor_char_boundary(400)).unwrap_or(sql).split_whitespace().collect::<Vec<_>>().join(" ");
+            let line = sql.split_whitespace().take(40).collect::<Vec<_>>().join(" ");
             Self::new(kind, opening(sql), format!("Done: {}", shorten(&line, 70)), note)
         };
         match (&outcome.result, parse_statement(sql).map(|statement| statement.kind)) {
@@ -171,7 +170,8 @@ impl<'a> Teller<'a> {
                 self.label(&read.table)
             ),
             Some(read) => format!(
-                "{} has parts that have not merged yet, so one key can be in several rows. Press Merge next on its card to watch them combine.",
+                "{} has parts that have not merged yet, so one key can be in several rows. Press Merge next \
+                 on its card to watch them combine.",
                 self.label(&read.table)
             ),
             None => String::new(),

@@ -69,7 +69,8 @@ pub fn rule_of(table: &database::Table) -> &'static str {
             "When parts merge, rows with the same sorting key become one, and their aggregate states combine."
         }
         Rule::Coalescing(_) => {
-            "When parts merge, rows with the same sorting key become one, with each column's last value that is not NULL."
+            "When parts merge, rows with the same sorting key become one, with each column's last value \
+             that is not NULL."
         }
         Rule::Replacing { .. } => "When parts merge, only the latest of the rows with the same sorting key is kept.",
         Rule::Collapsing { .. } | Rule::VersionedCollapsing { .. } => {
@@ -134,8 +135,8 @@ fn proposal(database::Proposal { plan, reason }: database::Proposal) -> Proposal
         MergeReason::Due { growth, needed } | MergeReason::NotYetDue { growth, needed } => (
             matches!(reason, MergeReason::Due { .. }),
             format!(
-                "A server merges once the result counts as {needed:.1} times its largest source, and this one counts as {growth:.1}. \
-                 It asks for less as parts age or pile up."
+                "A server merges once the result counts as {needed:.1} times its largest source, and this one \
+                 counts as {growth:.1}. It asks for less as parts age or pile up."
             ),
         ),
     };

@@ -8,8 +8,9 @@ use crate::{aggregates, functions};
 
 /// The combinators worth offering with every aggregate.
 const SUFFIXES: [&str; 4] = ["", "State", "Merge", "If"];
-const TYPES: &str = "UInt8 UInt16 UInt32 UInt64 Int8 Int16 Int32 Int64 Float32 Float64 Decimal Bool String FixedString UUID Date \
-    Date32 DateTime DateTime64 Enum8 Array Tuple Map Nullable LowCardinality AggregateFunction SimpleAggregateFunction";
+const TYPES: &str = "UInt8 UInt16 UInt32 UInt64 Int8 Int16 Int32 Int64 Float32 Float64 Decimal Bool String \
+    FixedString UUID Date Date32 DateTime DateTime64 Enum8 Array Tuple Map Nullable LowCardinality AggregateFunction \
+    SimpleAggregateFunction";
 
 crate::plain_data! {
     pub enum Vocabulary {

@@ -6,7 +6,8 @@ use crate::runtime::run_to_end;
 
 const SCRIPT: &str = "
     CREATE TABLE t (k UInt8, v UInt32) ENGINE = SummingMergeTree ORDER BY k;
-    CREATE MATERIALIZED VIEW totals ENGINE = AggregatingMergeTree ORDER BY k AS SELECT k, avgState(v) AS mean FROM t GROUP BY k;
+    CREATE MATERIALIZED VIEW totals ENGINE = AggregatingMergeTree ORDER BY k
+        AS SELECT k, avgState(v) AS mean FROM t GROUP BY k;
     INSERT INTO t VALUES (1, 10), (2, 20);
     INSERT INTO t SELECT number, rand() FROM numbers(3);
     SYSTEM SCHEDULE MERGE totals PARTS 'all_1_1_1', 'all_2_2_1'; SYSTEM SYNC MERGES totals;
