@@ -158,12 +158,19 @@ pub struct Fill {
 pub struct FillKey {
     pub position: usize,
     pub descending: bool,
-    pub from: Option<Value>,
-    pub to: Option<Value>,
-    /// The value after input 0.
-    pub next: Expr,
-    /// The value at which filling after a row with input 0 stops.
-    pub stale: Option<Expr>,
+    /// NULL if not given.
+    pub from: Value,
+    pub to: Value,
+    pub step: Stride,
+    pub staleness: Option<Stride>,
+}
+
+#[derive(Clone)]
+pub struct Stride {
+    /// In the units in which the key is stored, unless it is an interval.
+    pub size: Value,
+    /// Input 0, the key, plus input 1, the interval.
+    pub add_interval: Option<Expr>,
 }
 
 #[derive(Clone, Copy)]

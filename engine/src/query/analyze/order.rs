@@ -4,7 +4,7 @@ use super::Analyzed;
 use super::scope::SelectScope;
 use crate::error::{At, Error, Result};
 use crate::expr::{self, Expr, Scope};
-use crate::query::steps::{Amount, Fill, FillKey, OrderKey, Slice, Step};
+use crate::query::steps::{Amount, Fill, FillKey, OrderKey, Slice, Step, Stride};
 use crate::sql::ast;
 use crate::types::{DataType, Value};
 use crate::{bail, error};
@@ -140,7 +140,20 @@ impl SelectScope<'_> {
             if is_interval && !base.is_date_or_time() || base.is_integer() && !by.data_type().base().is_integer() {
                 bail!(InvalidWithFillExpression, "{data_type} cannot be filled in steps of {}", by.data_type());
             }
-            self.cast(&self.call("plus", vec![Expr::input(0, data_type.clone()), by.clone()])?, data_type)
+            let size = by.as_constant().cloned().unwrap_or(Value::Null);
+            if is_interval {
+                let sum = self
+                    .call("plus", vec![Expr::input(0, base.clone()), Expr::input(1, by.data_type().base().clone())])?;
+                return Ok(Stride { size, add_interval: Some(self.cast(&sum, base)?) });
+            }
+            let size = match base {
+                DataType::DateTime64 { scale, .. } => {
+                    let ticks = self.cast(by, &DataType::Decimal { precision: 18, scale: *scale })?;
+                    ticks.as_constant().cloned().unwrap_or(size)
+                }
+                _ => size,
+            };
+            Ok(Stride { size, add_interval: None })
         };
         let edge = |bound: Option<Expr>| -> Result<Option<Value>> {
             let Some(bound) = bound else { return Ok(None) };
@@ -162,10 +175,10 @@ impl SelectScope<'_> {
         Ok(FillKey {
             position,
             descending,
-            from,
-            to,
-            next: advance(&step)?,
-            stale: staleness.as_ref().map(advance).transpose()?,
+            from: from.unwrap_or(Value::Null),
+            to: to.unwrap_or(Value::Null),
+            step: advance(&step)?,
+            staleness: staleness.as_ref().map(advance).transpose()?,
         })
     }
 

@@ -1,13 +1,17 @@
-//! `ORDER BY … WITH FILL`: adds rows for the values that a sorted key skips.
+//! `ORDER BY … WITH FILL`: adds rows for the values that the sorted keys skip.
+//!
+//! A cursor holds one value per filled key. It counts like an odometer towards the next row of the input, and each of
+//! its stops before that row becomes a new row.
 
+use std::cmp::Ordering;
 use std::ops::Range;
 
 use super::{Collector, Operator, Pieces, Pull, Runtime, Stream};
 use crate::error::Result;
-use crate::expr::{Expr, gather};
-use crate::query::steps::{Fill, FillKey};
+use crate::expr::gather;
+use crate::query::steps::{Definition, Fill, FillKey, Stride};
 use crate::runtime::memory;
-use crate::types::{Block, Column, ColumnBuilder, DataType, NO_GROUP, Value};
+use crate::types::{Block, Column, ColumnBuilder, I256, NO_GROUP, Value};
 
 /// No more rows are made than `limit` lets through.
 pub fn fill(input: Stream, fill: &Fill, limit: Option<u64>, runtime: Runtime) -> Stream {
@@ -23,27 +27,34 @@ struct FillOperator {
     runtime: Runtime,
 }
 
-/// Lays out the result, one filled key inside another.
+/// NULL stands for a value, or an end, that there is none of.
+struct Cursor<'a> {
+    keys: &'a [FillKey],
+    values: Vec<Value>,
+    /// Where each key must stop: its `TO`, or earlier under `STALENESS`.
+    ends: Vec<Value>,
+    /// Whether `values` has been given out as a row.
+    is_used: bool,
+}
+
 struct Filler<'a> {
     fill: &'a Fill,
     block: &'a Block,
     limit: u64,
+    cursor: Cursor<'a>,
     /// For each row of the result, its row in `block` or [`NO_GROUP`].
     sources: Vec<u32>,
     /// For each row of the result, a row in `block` that has its prefix.
     prefix_sources: Vec<u32>,
-    prefix_source: u32,
-    /// The keys of the row being made, and those of all the rows made so far.
-    current: Vec<Value>,
-    made: Vec<ColumnBuilder>,
+    keys: Vec<ColumnBuilder>,
 }
 
 impl Operator for FillOperator {
     fn pull(&mut self) -> Result<Pull> {
         if self.output.is_none() {
-            let none =
-                || Block::new(self.fill.columns.iter().map(|own| Column::empty(own.column.data_type())).collect(), 0);
-            let block = next_block!(self.input).unwrap_or_else(none);
+            let empty = |own: &Definition| Column::empty(own.column.data_type());
+            let block =
+                next_block!(self.input).unwrap_or_else(|| Block::new(self.fill.columns.iter().map(empty).collect(), 0));
             self.output = Some(Pieces::new(Filler::new(&self.fill, &block, self.limit).run()?));
         }
         Ok(self.output.as_mut().map_or(Pull::Done, |output| output.pull(&self.runtime)))
@@ -56,125 +67,99 @@ impl Operator for FillOperator {
 
 impl<'a> Filler<'a> {
     fn new(fill: &'a Fill, block: &'a Block, limit: u64) -> Self {
-        let made =
-            fill.keys.iter().map(|key| ColumnBuilder::new(fill.columns[key.position].column.data_type())).collect();
-        let current = vec![Value::Null; fill.keys.len()];
+        let builder = |key: &FillKey| ColumnBuilder::new(fill.columns[key.position].column.data_type());
+        let keys = fill.keys.iter().map(builder).collect();
         Self {
             fill,
             block,
             limit,
+            cursor: Cursor::new(&fill.keys),
             sources: Vec::new(),
             prefix_sources: Vec::new(),
-            prefix_source: NO_GROUP,
-            current,
-            made,
+            keys,
         }
     }
 
     fn run(mut self) -> Result<Block> {
-        if self.block.rows == 0 && self.fill.prefix.is_empty() && self.fill.keys[0].to.is_some() {
-            self.level(0, 0..0)?;
+        if self.block.rows == 0 {
+            self.fill_after_last_row()?;
         }
         let mut start = 0;
         while start < self.block.rows {
-            let end = self.end_of_run(&self.fill.prefix, start..self.block.rows);
-            self.prefix_source = start as u32;
-            self.level(0, start..end)?;
+            let prefix =
+                |row| Vec::from_iter(self.fill.prefix.iter().map(|&column| self.block.columns[column].value(row)));
+            let own = prefix(start);
+            let end = (start..self.block.rows).find(|&row| prefix(row) != own).unwrap_or(self.block.rows);
+            self.fill_group(start..end)?;
+            self.prefix_sources.resize(self.sources.len(), start as u32);
             start = end;
         }
+        self.prefix_sources.resize(self.sources.len(), NO_GROUP);
         self.assemble()
     }
 
-    /// Merges the values of one key in `rows` with the sequence that its steps make.
-    fn level(&mut self, level: usize, rows: Range<usize>) -> Result<()> {
-        let Some(key) = self.fill.keys.get(level) else { return self.emit(rows) };
-        if rows.is_empty() && key.from.is_none() {
-            self.current[level..].iter_mut().zip(&self.fill.keys[level..]).for_each(|(value, key)| {
-                *value = key
-                    .from
-                    .clone()
-                    .unwrap_or_else(|| self.fill.columns[key.position].column.data_type().default_value());
-            });
-            return if level == 0 { Ok(()) } else { self.emit(rows) };
-        }
-        let (mut next, mut stop) = (key.from.clone(), key.to.clone());
-        let mut start = rows.start;
-        while start < rows.end {
-            let end = self.end_of_run(&[key.position], start..rows.end);
-            let present = self.block.columns[key.position].value(start);
-            let mut is_on_grid = false;
-            if !present.is_null() {
-                next = self.make_up_to(level, next.or_else(|| Some(present.clone())), Some(&present), stop.as_ref())?;
-                if let Some(stale) = &key.stale {
-                    let stale = apply(stale, &present)?;
-                    stop = key.to.clone().filter(|to| key.is_before(to, &stale)).or(Some(stale));
-                    next = Some(present.clone());
+    fn fill_group(&mut self, rows: Range<usize>) -> Result<()> {
+        let keys = &self.fill.keys;
+        for row in rows.clone() {
+            let target: Vec<Value> = keys.iter().map(|key| self.block.columns[key.position].value(row)).collect();
+            if row == rows.start {
+                self.cursor = Cursor::new(keys);
+                let shared =
+                    keys.iter().zip(&target).take_while(|(key, own)| key.from.is_null() || key.from == **own).count();
+                self.cursor.values[..shared].clone_from_slice(&target[..shared]);
+                self.cursor.is_used = shared == keys.len();
+                if keys.get(shared).is_some_and(|key| key.is_before(&key.from, &target[shared])) {
+                    self.add_cursor()?;
                 }
-                is_on_grid = next.as_ref() == Some(&present);
-                if is_on_grid {
-                    next = key.after(&present)?;
+                self.cursor.refresh_ends(&target)?;
+            }
+            if !self.cursor.is_used && self.cursor.is_before(&target) && self.cursor.is_within_ends() {
+                self.add_cursor()?;
+            }
+            self.add_up_to(&target)?;
+            if keys.iter().any(|key| key.staleness.is_some()) {
+                self.cursor.refresh_ends(&target)?;
+                while self.has_room() && self.cursor.jump(&target)? {
+                    self.add_cursor()?;
+                    self.add_up_to(&target)?;
                 }
             }
-            self.current[level] = present;
-            // Under a value that the steps miss, later keys are not filled.
-            if is_on_grid { self.level(level + 1, start..end) } else { self.emit(start..end) }?;
-            start = end;
+            self.cursor.is_used |= self.cursor.values == target;
+            self.add(row as u32, &target)?;
         }
-        match &stop {
-            Some(stop) => self.make_up_to(level, next, None, Some(stop)).map(drop),
-            None if rows.is_empty() => self.make(level, next.unwrap_or(Value::Null)),
-            None => Ok(()),
-        }
+        self.fill_after_last_row()
     }
 
-    /// Makes rows from `next` until it reaches `present` or `stop`, and gives the first value that it did not make.
-    fn make_up_to(
-        &mut self,
-        level: usize,
-        mut next: Option<Value>,
-        present: Option<&Value>,
-        stop: Option<&Value>,
-    ) -> Result<Option<Value>> {
-        let key = &self.fill.keys[level];
-        while let Some(value) = next.take_if(|value| {
-            (self.sources.len() as u64) < self.limit
-                && present.into_iter().chain(stop).all(|end| key.is_before(value, end))
-        }) {
-            next = key.after(&value)?;
-            self.make(level, value)?;
+    fn fill_after_last_row(&mut self) -> Result<()> {
+        if self.cursor.ends.iter().all(Value::is_null) || !self.cursor.is_within_ends() {
+            return Ok(());
         }
-        Ok(next)
+        if !self.cursor.is_used && !self.cursor.values.iter().all(Value::is_null) {
+            self.add_cursor()?;
+        }
+        self.add_up_to(&vec![Value::Null; self.fill.keys.len()])
     }
 
-    fn make(&mut self, level: usize, value: Value) -> Result<()> {
-        self.current[level] = value;
-        self.level(level + 1, 0..0)
+    fn add_up_to(&mut self, target: &[Value]) -> Result<()> {
+        while self.has_room() && self.cursor.advance(target)? {
+            self.add_cursor()?;
+        }
+        Ok(())
     }
 
-    /// Gives the rows of the input, or if there are none, a new one.
-    fn emit(&mut self, rows: Range<usize>) -> Result<()> {
-        let sources = (rows.start as u32..rows.end as u32).chain(rows.is_empty().then_some(NO_GROUP));
-        for source in sources {
-            self.sources.push(source);
-            self.prefix_sources.push(self.prefix_source);
-            for ((made, current), key) in self.made.iter_mut().zip(&self.current).zip(&self.fill.keys) {
-                match source {
-                    NO_GROUP => made.push(current),
-                    row => made.push(&self.block.columns[key.position].value(row as usize)),
-                }
-            }
-        }
+    fn has_room(&self) -> bool {
+        (self.sources.len() as u64) < self.limit
+    }
+
+    fn add_cursor(&mut self) -> Result<()> {
+        self.cursor.is_used = true;
+        self.add(NO_GROUP, &self.cursor.values.clone())
+    }
+
+    fn add(&mut self, source: u32, keys: &[Value]) -> Result<()> {
+        self.sources.push(source);
+        self.keys.iter_mut().zip(keys).for_each(|(column, value)| column.push(value));
         memory::reserve(self.sources.len() as u64 * 64 * self.fill.columns.len() as u64)
-    }
-
-    fn end_of_run(&self, columns: &[usize], rows: Range<usize>) -> usize {
-        let differs = |row: &usize| {
-            columns
-                .iter()
-                .map(|&column| &self.block.columns[column])
-                .any(|column| column.value(*row) != column.value(rows.start))
-        };
-        rows.clone().skip(1).find(differs).unwrap_or(rows.end)
     }
 
     fn assemble(self) -> Result<Block> {
@@ -183,9 +168,137 @@ impl<'a> Filler<'a> {
             let rows = if self.fill.prefix.contains(&position) { &self.prefix_sources } else { &self.sources };
             columns.push(gather(column, Some(definition.column.data_type()), rows)?);
         }
-        self.fill.keys.iter().zip(self.made).for_each(|(key, made)| columns[key.position] = made.finish());
+        self.fill.keys.iter().zip(self.keys).for_each(|(key, built)| columns[key.position] = built.finish());
         let block = Block::new(columns, self.sources.len());
         if self.fill.interpolations.is_empty() { Ok(block) } else { interpolate(self.fill, block, &self.sources) }
+    }
+}
+
+impl<'a> Cursor<'a> {
+    fn new(keys: &'a [FillKey]) -> Self {
+        let (values, ends) = keys.iter().map(|key| (key.from.clone(), key.to.clone())).unzip();
+        Self { keys, values, ends, is_used: false }
+    }
+
+    /// Takes one step. False if that gives no row before `target`.
+    fn advance(&mut self, target: &[Value]) -> Result<bool> {
+        let is_open = |&level: &usize| {
+            let border = self.keys[level].earlier(&self.ends[level], &target[level]);
+            !self.values[level].is_null() && !border.is_null() && self.values[level] != *border
+        };
+        let Some(first) = (0..self.keys.len()).find(is_open) else { return Ok(false) };
+        let is_allowed = |level: usize, value: &Value| {
+            let key = &self.keys[level];
+            (self.ends[level].is_null() || key.is_before(value, &self.ends[level]))
+                && (level > first || !key.is_before(&target[level], value))
+        };
+        if !is_allowed(first, &self.values[first]) {
+            return Ok(false);
+        }
+        // A later key runs to its end before an earlier one moves.
+        for level in (first..self.keys.len()).rev() {
+            if level == first || !self.values[level].is_null() && !self.ends[level].is_null() {
+                let next = self.keys[level].after(&self.values[level], 1)?;
+                if !next.is_null() && is_allowed(level, &next) {
+                    return Ok(self.move_to(level, next, (level == first).then_some(target)));
+                }
+            }
+        }
+        Ok(false)
+    }
+
+    /// Skips the stops that are too stale to become rows. True if that gives a row before `target`.
+    fn jump(&mut self, target: &[Value]) -> Result<bool> {
+        let differs = |(own, wanted): (&Value, &Value)| !own.is_null() && !wanted.is_null() && own != wanted;
+        let Some(level) = self.values.iter().zip(target).position(differs) else { return Ok(false) };
+        let (key, mut value, mut steps) = (&self.keys[level], self.values[level].clone(), 1);
+        if key.is_before(&target[level], &value) {
+            return Ok(false);
+        }
+        while steps > 0 {
+            match key.after(&value, steps)? {
+                next if next.is_null() || key.is_before(&target[level], &next) => steps /= 2,
+                next => (value, steps) = (next, (steps * 2).min(1 << 40)),
+            }
+        }
+        if value == target[level] {
+            return Ok(self.move_to(level, value, Some(target)));
+        }
+        self.values[level] = value;
+        self.values.iter_mut().zip(self.keys).skip(level + 1).for_each(|(value, key)| value.clone_from(&key.to));
+        Ok(false)
+    }
+
+    /// Sets one key and restarts those after it. False if the cursor has caught up with `target`.
+    fn move_to(&mut self, level: usize, value: Value, target: Option<&[Value]>) -> bool {
+        let reached = target.filter(|target| target[level] == value);
+        (self.values[level], self.is_used) = (value, false);
+        let mut is_behind = reached.is_none();
+        for (later, key) in self.keys.iter().enumerate().skip(level + 1) {
+            self.values[later] =
+                reached.filter(|_| key.from.is_null()).map_or(&key.from, |target| &target[later]).clone();
+            is_behind |= reached.is_some_and(|target| key.is_before(&self.values[later], &target[later]));
+        }
+        is_behind
+    }
+
+    fn refresh_ends(&mut self, row: &[Value]) -> Result<()> {
+        for ((key, end), value) in self.keys.iter().zip(&mut self.ends).zip(row) {
+            if let Some(staleness) = &key.staleness {
+                *end = key.earlier(&key.to, &staleness.apply(value, 1)?).clone();
+            }
+        }
+        Ok(())
+    }
+
+    fn is_before(&self, target: &[Value]) -> bool {
+        let known = self
+            .keys
+            .iter()
+            .zip(&self.values)
+            .zip(target)
+            .filter(|((_, own), other)| !own.is_null() && !other.is_null());
+        known
+            .into_iter()
+            .find(|((_, own), other)| own != other)
+            .is_some_and(|((key, own), other)| key.is_before(own, other))
+    }
+
+    fn is_within_ends(&self) -> bool {
+        let mut bounded = self.keys.iter().zip(&self.values).zip(&self.ends);
+        let first = bounded.find(|((_, value), end)| !value.is_null() && !end.is_null());
+        first.is_none_or(|((key, value), end)| key.is_before(value, end))
+    }
+}
+
+impl FillKey {
+    fn is_before(&self, value: &Value, other: &Value) -> bool {
+        !value.is_null()
+            && !other.is_null()
+            && value.cmp(other) == if self.descending { Ordering::Greater } else { Ordering::Less }
+    }
+
+    fn earlier<'a>(&self, one: &'a Value, other: &'a Value) -> &'a Value {
+        if one.is_null() || self.is_before(other, one) { other } else { one }
+    }
+
+    /// NULL past the end of the type's range.
+    fn after(&self, value: &Value, steps: i64) -> Result<Value> {
+        Ok(Some(self.step.apply(value, steps)?).filter(|next| self.is_before(value, next)).unwrap_or(Value::Null))
+    }
+}
+
+impl Stride {
+    fn apply(&self, value: &Value, times: i64) -> Result<Value> {
+        Ok(match (value, &self.add_interval) {
+            (Value::Null, _) => Value::Null,
+            (_, Some(sum)) => {
+                let interval = Column::from(vec![self.size.to::<i64>().saturating_mul(times)]);
+                sum.evaluate(&Block::new(vec![Column::from_values(sum.data_type(), [value]), interval], 1))?.value(0)
+            }
+            (Value::Float(value), _) => Value::Float(value + self.size.to::<f64>() * times as f64),
+            _ => Value::BigInt(value.to::<I256>().saturating_add(self.size.to::<I256>().saturating_mul(times.into()))),
+        })
     }
 }
 
@@ -210,21 +323,4 @@ fn interpolate(fill: &Fill, mut block: Block, sources: &[u32]) -> Result<Block> 
         .zip(builders)
         .for_each(|((position, _), built)| block.columns[*position] = built.finish());
     Ok(block)
-}
-
-impl FillKey {
-    fn is_before(&self, value: &Value, other: &Value) -> bool {
-        if self.descending { value > other } else { value < other }
-    }
-
-    /// `None` at the end of the type's range.
-    fn after(&self, value: &Value) -> Result<Option<Value>> {
-        Ok(Some(apply(&self.next, value)?).filter(|next| self.is_before(value, next)))
-    }
-}
-
-/// `function` has one input, of the same type as its result.
-fn apply(function: &Expr, value: &Value) -> Result<Value> {
-    let data_type: &DataType = function.data_type();
-    Ok(function.evaluate(&Block::new(vec![Column::from_values(data_type, [value])], 1))?.value(0))
 }
