@@ -113,7 +113,7 @@ impl<'a> Filler<'a> {
                 }
                 self.cursor.refresh_ends(&target)?;
             }
-            if !self.cursor.is_used && self.cursor.is_before(&target) && self.cursor.is_within_ends() {
+            if !self.cursor.is_used && self.cursor.compare(&target).is_lt() && self.cursor.is_within_ends() {
                 self.add_cursor()?;
             }
             self.add_up_to(&target)?;
@@ -124,7 +124,7 @@ impl<'a> Filler<'a> {
                     self.add_up_to(&target)?;
                 }
             }
-            self.cursor.is_used |= self.cursor.values == target;
+            self.cursor.is_used |= self.cursor.compare(&target).is_eq();
             self.add(row as u32, &target)?;
         }
         self.fill_after_last_row()
@@ -237,7 +237,8 @@ impl<'a> Cursor<'a> {
         for (later, key) in self.keys.iter().enumerate().skip(level + 1) {
             self.values[later] =
                 reached.filter(|_| key.from.is_null()).map_or(&key.from, |target| &target[later]).clone();
-            is_behind |= reached.is_some_and(|target| key.is_before(&self.values[later], &target[later]));
+            let border = |target: &[Value]| key.earlier(&target[later], &self.ends[later]).clone();
+            is_behind |= reached.is_some_and(|target| key.is_before(&self.values[later], &border(target)));
         }
         is_behind
     }
@@ -251,17 +252,12 @@ impl<'a> Cursor<'a> {
         Ok(())
     }
 
-    fn is_before(&self, target: &[Value]) -> bool {
-        let known = self
-            .keys
-            .iter()
-            .zip(&self.values)
-            .zip(target)
-            .filter(|((_, own), other)| !own.is_null() && !other.is_null());
-        known
-            .into_iter()
-            .find(|((_, own), other)| own != other)
-            .is_some_and(|((key, own), other)| key.is_before(own, other))
+    /// In the order of the result, over the keys that both have.
+    fn compare(&self, target: &[Value]) -> Ordering {
+        let order = |((key, own), other): ((&FillKey, &Value), &Value)| {
+            key.is_before(other, own).cmp(&key.is_before(own, other))
+        };
+        self.keys.iter().zip(&self.values).zip(target).map(order).find(|order| order.is_ne()).unwrap_or(Ordering::Equal)
     }
 
     fn is_within_ends(&self) -> bool {
