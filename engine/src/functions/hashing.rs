@@ -1,9 +1,15 @@
 //! Hash functions.
 
+use md5::{Digest, Md5};
+use sha2::{Sha224, Sha256};
+
 use super::binding::{Call, Definition, Kernel, define, map_numbers};
-use super::hash::{int_hash32, int_hash64};
-use crate::error::Result;
-use crate::types::DataType::{self, UInt32, UInt64};
+use super::conversion::write_stored;
+use super::hash::{city_hash64, hash128_to_64, int_hash32, int_hash64, sip_hash64, sip_hash128};
+use crate::bail;
+use crate::error::{Error, Result};
+use crate::types::DataType::{self, FixedString, Int32, UInt32, UInt64};
+use crate::types::{Column, Primitive, Value};
 
 pub(super) const FUNCTIONS: &[Definition] = &[
     define("intHash32", "x", |call| {
@@ -14,7 +20,166 @@ pub(super) const FUNCTIONS: &[Definition] = &[
         of_integer(call)?;
         Kernel::new(UInt64, |columns, _| Ok(map_numbers(&columns[0], int_hash64)))?.infallible()
     }),
+    define("cityHash64", "|x*", |call| of_anything(call, 8, Combine::City, |bytes| city_hash64(bytes).into())),
+    define("sipHash64", "|x*", |call| of_anything(call, 8, Combine::Rehash, |bytes| sip_hash64(bytes).into())),
+    define("sipHash128", "|x*", |call| of_anything(call, 16, Combine::Rehash, sip_hash128)),
+    define("halfMD5", "|x*", |call| {
+        of_anything(call, 8, Combine::Rehash, |bytes| u128::from_be_bytes(Md5::digest(bytes).into()) >> 64)
+    }),
+    define("xxHash32", "|x*", |call| {
+        of_anything(call, 4, Combine::Mix, |bytes| xxhash_rust::xxh32::xxh32(bytes, 0).into())
+    }),
+    define("xxHash64", "|x*", |call| {
+        of_anything(call, 8, Combine::City, |bytes| xxhash_rust::xxh64::xxh64(bytes, 0).into())
+    }),
+    define("murmurHash2_32", "|x*", |call| {
+        of_anything(call, 4, Combine::Mix, |bytes| murmur2::murmur2(bytes, 0).into())
+    }),
+    define("murmurHash2_64", "|x*", |call| {
+        of_anything(call, 8, Combine::Mix, |bytes| murmur2::murmur64a(bytes, 0).into())
+    }),
+    define("murmurHash3_32", "|x*", |call| {
+        of_anything(call, 4, Combine::Mix, |bytes| murmur3::murmur3_32_of_slice(bytes, 0).into())
+    }),
+    define("murmurHash3_64", "|x*", |call| {
+        of_anything(call, 8, Combine::Mix, |bytes| u128::from((murmur3_128(bytes) ^ murmur3_128(bytes) >> 64) as u64))
+    }),
+    define("murmurHash3_128", "|x*", |call| of_anything(call, 16, Combine::Rehash, murmur3_128)),
+    define("MD5", "s", |_| digest(16, |bytes| Md5::digest(bytes).to_vec())),
+    define("SHA1", "s", |_| digest(20, |bytes| sha1_smol::Sha1::from(bytes).digest().bytes().to_vec())),
+    define("SHA224", "s", |_| digest(28, |bytes| Sha224::digest(bytes).to_vec())),
+    define("SHA256", "s", |_| digest(32, |bytes| Sha256::digest(bytes).to_vec())),
+    define("CRC32", "s", |_| {
+        const CRC: crc::Crc<u32, crc::NoTable> = crc::Crc::<u32, crc::NoTable>::new(&crc::CRC_32_ISO_HDLC);
+        Kernel::per_row(UInt32, |row| Ok(Value::UInt(CRC.checksum(row.bytes(0)).into())))
+    }),
+    define("jumpConsistentHash", "iI", |call| {
+        let Some(buckets @ 1..=0x7FFF_FFFF) = call.integer(1) else {
+            bail!(BadArguments, "The number of buckets must be from 1 to 2147483647")
+        };
+        Kernel::per_row(Int32, move |row| {
+            let (mut key, mut bucket, mut next) = (row.value(0).to::<u64>(), 0, 0);
+            while next < buckets {
+                (bucket, key) = (next, key.wrapping_mul(2_862_933_555_777_941_757).wrapping_add(1));
+                next = ((bucket + 1) as f64 * (2_147_483_648.0 / ((key >> 33) + 1) as f64)) as i64;
+            }
+            Ok(Value::Int(bucket))
+        })
+    }),
 ];
+
+/// How the hash of one more value joins those before it.
+#[derive(Clone, Copy)]
+enum Combine {
+    City,
+    Mix,
+    Rehash,
+}
+
+#[derive(Clone, Copy)]
+struct Hasher {
+    bytes: usize,
+    combine: Combine,
+    hash: fn(&[u8]) -> u128,
+    /// `cityHash64` uses `intHash64` for numbers.
+    mixes_numbers: bool,
+}
+
+/// What a hash of nothing is, and that of a NULL inside an array or a tuple.
+const NO_VALUES: u128 = 0xE28D_BDE7_FE22_E41C;
+const NULL: u128 = 0xC58A_D2DA_03D9_A871;
+
+impl Hasher {
+    fn join(self, before: Option<u128>, next: u128) -> Option<u128> {
+        let Some(before) = before else { return Some(next & (u128::MAX >> (128 - 8 * self.bytes))) };
+        Some(match self.combine {
+            Combine::City => hash128_to_64(before as u64, next as u64).into(),
+            Combine::Mix => self.of_integer(before as u64) ^ next,
+            Combine::Rehash => {
+                (self.hash)(&[&before.to_le_bytes()[..self.bytes], &next.to_le_bytes()[..self.bytes]].concat())
+            }
+        })
+    }
+
+    fn of_integer(self, number: u64) -> u128 {
+        if self.bytes == 8 { int_hash64(number).into() } else { int_hash32(number).into() }
+    }
+
+    /// Joins one value to the hash so far. A tuple's elements count as arguments of their own.
+    fn add(
+        self,
+        so_far: Option<u128>,
+        column: &Column,
+        row: usize,
+        data_type: &DataType,
+        scratch: &mut Vec<u8>,
+    ) -> Option<u128> {
+        match column.locate(row) {
+            (Column::Strings(strings), row) => self.join(so_far, (self.hash)(strings.get(row))),
+            (Column::Nullable(nullable), row) if nullable.nulls[row] != 0 => self.join(so_far, self.join(None, NULL)?),
+            (Column::Nullable(nullable), row) => self.add(so_far, &nullable.values, row, data_type.base(), scratch),
+            (Column::Tuple(elements, _), _) if elements.is_empty() => self.join(so_far, self.join(None, NO_VALUES)?),
+            (Column::Tuple(elements, _), row) => elements
+                .iter()
+                .zip(data_type.children())
+                .fold(so_far, |so_far, (element, of)| self.add(so_far, element, row, of, scratch)),
+            (Column::Array(array), row) => {
+                let (DataType::Array(element) | DataType::Map(element)) = data_type else { return so_far };
+                let start = self.join(so_far, self.of_integer(array.range(row).len() as u64));
+                array
+                    .range(row)
+                    .fold(start, |so_far, at| self.join(so_far, self.add(None, &array.values, at, element, scratch)?))
+            }
+            (plain, row) => {
+                scratch.clear();
+                write_stored(plain, row, data_type, scratch);
+                let is_mixed = self.mixes_numbers && is_plain_number(data_type);
+                let number = || scratch.iter().rev().fold(0, |number, &byte| number << 8 | u64::from(byte));
+                self.join(so_far, if is_mixed { self.of_integer(number()) } else { (self.hash)(scratch) })
+            }
+        }
+    }
+}
+
+fn is_plain_number(data_type: &DataType) -> bool {
+    let is_scaled = matches!(data_type, DataType::Decimal { .. } | DataType::DateTime64 { .. });
+    !is_scaled && data_type.primitive().is_some_and(|primitive| primitive.bytes() <= 8)
+}
+
+fn of_anything(call: &Call, bytes: usize, combine: Combine, hash: fn(&[u8]) -> u128) -> Result<Kernel> {
+    let (hasher, types) = (Hasher { bytes, combine, hash, mixes_numbers: call.name == "cityHash64" }, call.types());
+    if types.iter().any(|of| of.contains(&|inner| matches!(inner, DataType::Variant(_)))) {
+        return Err(Error::unsupported("hashing a Variant inside another value"));
+    }
+    let primitive = Primitive::integer(bytes, false);
+    let kernel = Kernel::new(if bytes == 16 { FixedString(16) } else { primitive.into() }, move |columns, rows| {
+        if hasher.mixes_numbers && matches!(types[..], [DataType::UInt8 | DataType::UInt16 | UInt32 | UInt64]) {
+            return Ok(map_numbers(&columns[0], int_hash64));
+        }
+        let mut scratch = Vec::new();
+        let hashes = (0..rows).map(|row| {
+            let all = columns
+                .iter()
+                .zip(&types)
+                .fold(None, |so_far, (column, of)| hasher.add(so_far, column, row, of, &mut scratch));
+            all.unwrap_or(NO_VALUES)
+        });
+        let hashes = Vec::from_iter(hashes);
+        Ok(match bytes {
+            16 => Column::Strings(hashes.iter().map(|hash| hash.to_le_bytes()).collect()),
+            _ => super::cast::convert(&hashes.iter().map(|&hash| hash as u64).collect(), primitive),
+        })
+    });
+    kernel?.infallible()
+}
+
+fn murmur3_128(bytes: &[u8]) -> u128 {
+    murmur3::murmur3_x64_128_of_slice(bytes, 0)
+}
+
+fn digest(length: usize, digest: fn(&[u8]) -> Vec<u8>) -> Result<Kernel> {
+    Kernel::per_row(FixedString(length), move |row| Ok(Value::Bytes(digest(row.bytes(0)))))
+}
 
 fn of_integer(call: &Call) -> Result<()> {
     let source = call.type_of(0);

@@ -2,6 +2,7 @@
 //!
 //! [`bind`] checks a call against its argument types and returns a [`Function`] to run on each block.
 
+mod addresses;
 mod arithmetic;
 mod arrays;
 mod binding;
@@ -12,6 +13,7 @@ mod conversion;
 mod dates;
 pub mod hash;
 mod hashing;
+mod json;
 mod logic;
 mod math;
 mod other;
@@ -38,6 +40,9 @@ const FAMILIES: &[(&str, &[&[binding::Definition]])] = &[
     ("Strings", strings::EDITING),
     ("Searching strings", strings::SEARCH),
     ("Encoding and formatting", strings::ENCODING),
+    ("URLs", strings::URLS),
+    ("JSON", json::TABLES),
+    ("IP addresses and UUIDs", &[addresses::FUNCTIONS]),
     ("Arrays", arrays::ARRAYS),
     ("Maps", arrays::MAPS),
     ("Tuples", arrays::TUPLES),

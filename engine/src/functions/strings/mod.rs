@@ -6,6 +6,7 @@ mod readable;
 mod regexp;
 mod search;
 mod splitting;
+mod url;
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -20,6 +21,7 @@ pub(super) use search::edit_distance;
 pub(super) const EDITING: &[&[Definition]] = &[editing::FUNCTIONS, splitting::FUNCTIONS];
 pub(super) const SEARCH: &[&[Definition]] = &[search::FUNCTIONS, regexp::FUNCTIONS];
 pub(super) const ENCODING: &[&[Definition]] = &[encoding::FUNCTIONS, readable::FUNCTIONS];
+pub(super) const URLS: &[&[Definition]] = &[url::FUNCTIONS];
 
 /// What positions and lengths count.
 #[derive(Clone, Copy, PartialEq)]

@@ -1,0 +1,189 @@
+//! Reading JSON held in strings. What is missing, malformed or of the wrong type gives the default.
+
+mod path;
+mod simple;
+mod typed;
+
+use typed::{Extractor, minified};
+
+use super::binding::{Call, Definition, Kernel, Row, define};
+use super::strings::{array_of_strings, string_array};
+use crate::error::Result;
+use crate::types::DataType::{self, UInt8, UInt64};
+use crate::types::text::{Json, Style, Writer};
+use crate::types::{EnumType, Primitive, Value};
+
+pub(super) const TABLES: &[&[Definition]] = &[FUNCTIONS, path::FUNCTIONS, simple::FUNCTIONS];
+
+const FUNCTIONS: &[Definition] = &[
+    define("JSONExtractString", "x*", |call| typed(call, 0, DataType::String)).never_encoded(),
+    define("JSONExtractInt", "x*", |call| typed(call, 0, DataType::Int64)).never_encoded(),
+    define("JSONExtractUInt", "x*", |call| typed(call, 0, UInt64)).never_encoded(),
+    define("JSONExtractFloat", "x*", |call| typed(call, 0, DataType::Float64)).never_encoded(),
+    define("JSONExtractBool", "x*", |call| Ok(typed(call, 0, DataType::Bool)?.retyped(wrap(call, UInt8))))
+        .never_encoded(),
+    define("JSONExtract", "xx*", |call| typed(call, 1, named_type(call)?)).never_encoded(),
+    define("JSONExtractKeysAndValues", "xx*", |call| {
+        let value = named_type(call)?;
+        let extractor = Extractor::new(&value, call.context.environment())?;
+        at_path(call, 1, pairs_of(value), move |_, json| Ok(Value::Array(extractor.entries(json)?)))
+    })
+    .never_encoded(),
+    define("JSONExtractRaw", "x*", |call| at_path(call, 0, DataType::String, |_, json| minified(json))).never_encoded(),
+    define("JSONExtractArrayRaw", "x*", |call| {
+        at_path(call, 0, array_of_strings(), |_, json| match Json::open(json) {
+            Some(Json::Array(items)) => items.into_iter().map(minified).collect::<Result<_>>().map(Value::Array),
+            _ => Ok(Value::Null),
+        })
+    })
+    .never_encoded(),
+    define("JSONExtractKeysAndValuesRaw", "x*", |call| {
+        at_path(call, 0, pairs_of(DataType::String), |_, json| {
+            let pairs = members(json)
+                .into_iter()
+                .map(|(key, value)| Ok(Value::Tuple(vec![Value::text(key), minified(value)?])));
+            pairs.collect::<Result<_>>().map(Value::Array)
+        })
+    })
+    .never_encoded(),
+    define("JSONExtractKeys", "x*", |call| {
+        at_path(call, 0, array_of_strings(), |_, json| {
+            Ok(string_array(members(json).iter().map(|member| member.0.as_bytes())))
+        })
+    })
+    .never_encoded(),
+    define("JSONHas", "x*", |call| at_path(call, 0, UInt8, |_, _| Ok(Value::UInt(1)))).never_encoded(),
+    define("isValidJSON", "x", |call| at_path(call, 0, UInt8, |_, _| Ok(Value::UInt(1)))).never_encoded(),
+    define("JSONKey", "x*", |call| at_path(call, 0, DataType::String, |key, _| Ok(Value::text(key)))).never_encoded(),
+    define("JSONLength", "x*", |call| {
+        at_path(call, 0, UInt64, |_, json| {
+            Ok(Value::UInt(array_length(json).unwrap_or_else(|| members(json).len()) as u64))
+        })
+    })
+    .never_encoded(),
+    define("JSONArrayLength", "s", |_| {
+        Kernel::per_row(UInt64.nullable(), |row| {
+            Ok(str::from_utf8(row.bytes(0))
+                .ok()
+                .and_then(array_length)
+                .map_or(Value::Null, |length| Value::UInt(length as u64)))
+        })
+    }),
+    define("JSONType", "x*", json_type).never_encoded(),
+    define("toJSONString", "x", |call| {
+        let writer = Writer::new(call.type_of(0), Style::Json, call.context.environment())?;
+        Kernel::per_string(move |row, out| {
+            writer.write(&row.columns[0], row.index, out);
+            Ok(())
+        })
+    }),
+];
+
+fn members(json: &str) -> Vec<(std::borrow::Cow<'_, str>, &str)> {
+    if let Some(Json::Object(members)) = Json::open(json) { members } else { Vec::new() }
+}
+
+fn array_length(json: &str) -> Option<usize> {
+    if let Json::Array(items) = Json::open(json)? { Some(items.len()) } else { None }
+}
+
+fn pairs_of(value: DataType) -> DataType {
+    DataType::array(DataType::tuple(vec![DataType::String, value]))
+}
+
+/// The type that the last argument names.
+fn named_type(call: &Call) -> Result<DataType> {
+    call.require(call.bytes(call.count() - 1).is_some())?;
+    call.context.data_type(&call.text(call.count() - 1))
+}
+
+fn wrap(call: &Call, result: DataType) -> DataType {
+    if call.types().iter().any(DataType::is_nullable) { result.nullable() } else { result }
+}
+
+fn typed(call: &Call, trailing: usize, result: DataType) -> Result<Kernel> {
+    let extractor = Extractor::new(&result, call.context.environment())?;
+    at_path(call, trailing, result, move |_, json| Ok(extractor.extract(json)?.unwrap_or(Value::Null)))
+}
+
+/// Follows the keys and indexes after the first argument, all but the `trailing` last ones. `read` gets the last key
+/// and the JSON there, and may give NULL for the default.
+fn at_path(
+    call: &Call,
+    trailing: usize,
+    result: DataType,
+    read: impl Fn(&str, &str) -> Result<Value> + 'static,
+) -> Result<Kernel> {
+    boxed_at_path(call, trailing, result, Box::new(read))
+}
+
+type ReadJson = dyn Fn(&str, &str) -> Result<Value>;
+
+fn boxed_at_path(call: &Call, trailing: usize, result: DataType, read: Box<ReadJson>) -> Result<Kernel> {
+    let types = call.types();
+    if types.contains(&DataType::null()) {
+        return Kernel::constant(DataType::null(), Value::Null);
+    }
+    call.require(
+        types[0].base().is_string() && types.iter().all(|of| of.base().is_string() || of.base().is_integer()),
+    )?;
+    let (default, steps) = (result.default_value(), call.count() - trailing);
+    Kernel::per_row(wrap(call, result), move |row| {
+        let arguments = Vec::from_iter(
+            (0..steps).map(|at| if types[at].is_nullable() || at > 0 { row.value(at) } else { Value::UInt(0) }),
+        );
+        if arguments.contains(&Value::Null) {
+            return Ok(Value::Null);
+        }
+        let found =
+            follow(document(row, &arguments[0]), &arguments[1..]).map(|(key, json)| read(&key, json)).transpose()?;
+        Ok(found.filter(|value| !value.is_null()).unwrap_or_else(|| default.clone()))
+    })
+}
+
+/// The first argument, which is boxed only if it is nullable.
+fn document<'a>(row: Row<'a>, boxed: &'a Value) -> &'a [u8] {
+    super::cast::trim_zeros(boxed.as_bytes().unwrap_or_else(|| row.bytes(0)))
+}
+
+/// An index counts from 1, or from the end if negative, and also picks a member of an object.
+fn follow<'a>(document: &'a [u8], steps: &[Value]) -> Option<(std::borrow::Cow<'a, str>, &'a str)> {
+    let document = str::from_utf8(document).ok().filter(|json| !steps.is_empty() || Json::open(json).is_some())?;
+    steps.iter().try_fold(("".into(), document), |(_, json), step| {
+        let place = |count: usize| {
+            usize::try_from(if step.to::<i64>() < 0 { count as i64 + step.to::<i64>() } else { step.to::<i64>() - 1 })
+                .ok()
+        };
+        match (Json::open(json)?, step) {
+            (Json::Object(members), Value::Bytes(key)) => members.into_iter().find(|member| member.0.as_bytes() == key),
+            (Json::Object(members), _) => members.get(place(members.len())?).cloned(),
+            (Json::Array(items), _) => Some(("".into(), *items.get(place(items.len())?)?)),
+            _ => None,
+        }
+    })
+}
+
+fn json_type(call: &Call) -> Result<Kernel> {
+    let kinds = [
+        ("Null", 0),
+        ("String", b'"'),
+        ("Array", b'['),
+        ("Bool", b'b'),
+        ("Double", b'd'),
+        ("Int64", b'i'),
+        ("UInt64", b'u'),
+        ("Object", b'{'),
+    ];
+    let members = kinds.iter().map(|&(name, number)| (name.to_owned(), number.into())).collect();
+    at_path(call, 0, DataType::Enum(EnumType { primitive: Primitive::I8, members }.into()), |_, json| {
+        let json = json.trim_ascii();
+        Ok(Value::Int(i64::from(match json.bytes().next().unwrap_or(b'n') {
+            b'n' => 0,
+            b't' | b'f' => b'b',
+            first @ (b'"' | b'[' | b'{') => first,
+            _ if json.parse::<i64>().is_ok() => b'i',
+            _ if json.parse::<u64>().is_ok() => b'u',
+            _ => b'd',
+        })))
+    })
+}

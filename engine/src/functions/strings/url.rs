@@ -1,0 +1,186 @@
+//! Parts of URLs. Like ClickHouse's, these are quick scans that follow no standard closely.
+
+use std::ops::Range;
+
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode, percent_encode};
+
+use super::editing::rewrite;
+use super::{array_of_strings, part, string_array};
+use crate::error::Result;
+use crate::functions::binding::{Definition, Kernel, define};
+use crate::types::{DataType, Value};
+
+pub(super) const FUNCTIONS: &[Definition] = &[
+    define("protocol", "s", |_| {
+        extract(|url| 0..scheme_length(url).filter(|&end| url.len() - end >= 4 && url[end] == b':').unwrap_or(0))
+    }),
+    define("domain", "s", |_| extract(host)),
+    define("domainWithoutWWW", "s", |_| {
+        extract(|url| host(url).start + if url[host(url)].starts_with(b"www.") { 4 } else { 0 }..host(url).end)
+    }),
+    define("topLevelDomain", "s", |_| {
+        part(|row| {
+            let host = &row.bytes(0)[host(row.bytes(0))];
+            let last = host.strip_suffix(b".").unwrap_or(host).rsplit(|&byte| byte == b'.').next().unwrap_or_default();
+            if last.first().is_some_and(|&first| first > b'9') { last } else { &[] }
+        })
+    }),
+    define("port", "s|I", |_| {
+        Kernel::per_row(DataType::UInt16, |row| {
+            let (url, host) = (row.bytes(0), host(row.bytes(0)));
+            let rest = url[host.end..].strip_prefix(b":").filter(|_| !host.is_empty());
+            let port = rest.and_then(|rest| str::from_utf8(&rest[..find(rest, 0, b"/?#")]).ok()?.parse::<u16>().ok());
+            Ok(port.map_or(row.value(1), |port| Value::UInt(port.into())))
+        })
+    }),
+    define("netloc", "s", |_| {
+        extract(|url| {
+            let start = after_scheme(url);
+            start..find(url, if start == 0 && url.starts_with(b"/") { find(url, 0, b"?#") } else { start }, b"/?#")
+        })
+    }),
+    define("path", "s", |_| extract(|url| path_start(url)..find(url, path_start(url), b"?#"))),
+    define("pathFull", "s", |_| extract(|url| path_start(url)..url.len())),
+    define("queryString", "s", |_| extract(|url| without_mark(url, query(url), b'?'))),
+    define("fragment", "s", |_| extract(|url| without_mark(url, fragment(url), b'#'))),
+    define("queryStringAndFragment", "s", |_| extract(|url| without_mark(url, find(url, 0, b"?#")..url.len(), b'?'))),
+    define("cutQueryString", "s", |_| cut(query)),
+    define("cutFragment", "s", |_| cut(fragment)),
+    define("cutQueryStringAndFragment", "s", |_| cut(|url| find(url, 0, b"?#")..url.len())),
+    define("cutWWW", "s", |_| {
+        cut(|url| {
+            host(url).start
+                ..host(url).start + if after_scheme(url) > 2 && url[host(url)].starts_with(b"www.") { 4 } else { 0 }
+        })
+    }),
+    define("extractURLParameter", "sS", |_| {
+        part(|row| {
+            parameter(row.bytes(0), row.bytes(1))
+                .map_or(&[], |found| &row.bytes(0)[found.start + row.bytes(1).len() + 1..found.end])
+        })
+    }),
+    define("extractURLParameters extractURLParameterNames", "s", |call| {
+        let wants_names = call.name.ends_with("Names");
+        Kernel::per_row(array_of_strings(), move |row| {
+            let url = row.bytes(0);
+            let pieces = Vec::from_iter(url[find(url, 0, b"?#")..].split(|byte| b"&#".contains(byte)));
+            let found = pieces.iter().enumerate().filter_map(|(index, piece)| {
+                let name_end = find(piece, 0, b"=");
+                let name_start = piece[..name_end].iter().rposition(|&byte| byte == b'?').map_or(0, |mark| mark + 1);
+                // A last parameter without a value does not count.
+                let counts = name_end < piece.len() || (index + 1 < pieces.len() && name_start < name_end);
+                counts.then(|| &piece[name_start..if wants_names { name_end } else { piece.len() }])
+            });
+            Ok(string_array(found))
+        })
+    }),
+    define("cutURLParameter", "sX", |call| {
+        let names = match call.constant(1) {
+            Some(Value::Array(names)) => names.clone(),
+            name => name.into_iter().cloned().collect(),
+        };
+        call.require(names.iter().all(|name| name.as_bytes().is_some()))?;
+        rewrite(move |row, out| {
+            let mut url = row.bytes(0).to_vec();
+            for name in names.iter().filter_map(Value::as_bytes) {
+                if let Some(Range { start, end }) = parameter(&url, name) {
+                    let has_next = url.get(end) == Some(&b'&');
+                    url.drain(start - usize::from(!has_next && url[start - 1] == b'&')..end + usize::from(has_next));
+                }
+            }
+            out.extend(url);
+        })
+    }),
+    define("URLHierarchy URLPathHierarchy", "s", |call| {
+        let has_host = call.name == "URLHierarchy";
+        Kernel::per_row(array_of_strings(), move |row| {
+            let url = row.bytes(0);
+            if after_scheme(url) <= 2 {
+                return Ok(string_array(Some(url).filter(|_| has_host && !url.is_empty())));
+            }
+            let (path, is_mark) = (find(url, after_scheme(url), b"/?#"), |at: usize| b"/?#".contains(&url[at]));
+            let ends = (path..=url.len())
+                .filter(|&at| (at == url.len() || is_mark(at)) && if at == path { has_host } else { !is_mark(at - 1) });
+            Ok(string_array(ends.map(|end| &url[if has_host { 0 } else { path }..url.len().min(end + 1)])))
+        })
+    }),
+    define("encodeURLComponent encodeURLFormComponent", "s", |call| {
+        const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.').remove(b'~');
+        let is_form = call.name.contains("Form");
+        rewrite(move |row, out| {
+            percent_encode(row.bytes(0), RESERVED)
+                .for_each(|text| out.extend(if is_form && text == "%20" { "+" } else { text }.bytes()))
+        })
+    }),
+    define("decodeURLComponent decodeURLFormComponent", "s", |call| {
+        let is_form = call.name.contains("Form");
+        rewrite(move |row, out| {
+            out.extend(percent_decode(&Vec::from_iter(
+                row.bytes(0).iter().map(|&byte| if is_form && byte == b'+' { b' ' } else { byte }),
+            )))
+        })
+    }),
+];
+
+fn extract(locate: fn(&[u8]) -> Range<usize>) -> Result<Kernel> {
+    part(move |row| &row.bytes(0)[locate(row.bytes(0))])
+}
+
+fn cut(locate: fn(&[u8]) -> Range<usize>) -> Result<Kernel> {
+    rewrite(move |row, out| {
+        let (url, unwanted) = (row.bytes(0), locate(row.bytes(0)));
+        out.extend_from_slice(&url[..unwanted.start]);
+        out.extend_from_slice(&url[unwanted.end..]);
+    })
+}
+
+/// The first of `marks` from `start` on, or the end.
+fn find(url: &[u8], start: usize, marks: &[u8]) -> usize {
+    start + url[start..].iter().take_while(|byte| !marks.contains(byte)).count()
+}
+
+fn scheme_length(url: &[u8]) -> Option<usize> {
+    let length = url.iter().take_while(|byte| byte.is_ascii_alphanumeric() || b"+-.".contains(byte)).count();
+    url.first()?.is_ascii_alphabetic().then_some(length)
+}
+
+/// Past `scheme://` or `//`, if the URL starts so.
+fn after_scheme(url: &[u8]) -> usize {
+    let end = scheme_length(url).filter(|&end| end < 16 && url[end..].starts_with(b"://"));
+    end.map_or(if url.starts_with(b"//") { 2 } else { 0 }, |end| end + 3)
+}
+
+/// Empty unless it has a dot and no odd characters.
+fn host(url: &[u8]) -> Range<usize> {
+    let (start, end) = (after_scheme(url), find(url, after_scheme(url), b":/?#"));
+    let is_odd = url[start..end].iter().any(|byte| b" \t<>%{}|\\^~[];=&".contains(byte));
+    let start = url[start..end].iter().rposition(|&byte| byte == b'@').map_or(start, |at| start + at + 1);
+    let has_dot = url[start..end].iter().rposition(|&byte| byte == b'.').is_some_and(|dot| start + dot + 1 < end);
+    if has_dot && !is_odd { start..end } else { 0..0 }
+}
+
+fn path_start(url: &[u8]) -> usize {
+    let slash = find(url, 0, b"/");
+    if url.get(slash + 1) == Some(&b'/') { find(url, slash + 2, b"/") } else { slash }
+}
+
+fn query(url: &[u8]) -> Range<usize> {
+    find(url, 0, b"?")..find(url, find(url, 0, b"?"), b"#")
+}
+
+fn fragment(url: &[u8]) -> Range<usize> {
+    find(url, 0, b"#")..url.len()
+}
+
+fn without_mark(url: &[u8], range: Range<usize>, mark: u8) -> Range<usize> {
+    range.start + usize::from(url.get(range.start) == Some(&mark))..range.end
+}
+
+/// Where `name=value` is.
+fn parameter(url: &[u8], name: &[u8]) -> Option<Range<usize>> {
+    let is_named = |&mark: &usize| {
+        b"?#&".contains(&url[mark]) && url[mark + 1..].strip_prefix(name).is_some_and(|rest| rest.starts_with(b"="))
+    };
+    let start = (find(url, 0, b"?#")..url.len()).find(is_named)? + 1;
+    Some(start..find(url, start + name.len(), b"&#"))
+}
