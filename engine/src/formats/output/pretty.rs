@@ -61,7 +61,7 @@ impl<'a> Table<'a> {
         for (index, field) in schema.iter().enumerate() {
             let cells: Vec<_> = rows.iter().map(|&(_, row)| cell(&writers[index], row, index)).collect();
             let widest = cells.iter().flat_map(|cell| lines(cell)).map(|line| width(line, start)).max().unwrap_or(0);
-            let name = heading(schema, field, widest.min(MAX_COLUMN_WIDTH));
+            let name = heading(field);
             let width = widest.max(width(name.as_bytes(), 0)).min(MAX_COLUMN_WIDTH);
             columns.push(TableColumn {
                 name,
@@ -133,7 +133,7 @@ impl<'a> Table<'a> {
                 column.pad(cell.get(line).copied().unwrap_or_default(), " ", out);
                 out.extend(if line + 1 < cell.len() { "↴" } else { " " }.bytes());
             }
-            out.extend(format!("│{}\n", if line + 1 == height { tip } else { "" }).bytes());
+            out.extend(format!("│{tip}\n").bytes());
         }
     }
 }

@@ -4,6 +4,7 @@ use unicode_width::UnicodeWidthChar;
 
 use super::{Output, Row, make_room};
 use crate::error::Result;
+use crate::functions::readable_quantity;
 use crate::runtime::Environment;
 use crate::types::text::{Style, Writer};
 use crate::types::{DataType, Field};
@@ -13,7 +14,7 @@ pub const MAX_ROWS: usize = 1000;
 
 pub fn write(output: &Output, environment: &Environment, out: &mut Vec<u8>) -> Result<()> {
     let writers = output.writers(Style::Plain, environment)?;
-    let names: Vec<_> = output.schema.iter().map(|field| heading(output.schema, field, 0)).collect();
+    let names: Vec<_> = output.schema.iter().map(heading).collect();
     let name_width = names.iter().map(|name| width(name.as_bytes(), 0)).max().unwrap_or(0);
     let write_row = |title: &str, row: Row, out: &mut Vec<u8>| {
         out.extend(format!("{title}\n{}\n", "─".repeat(title.len())).bytes());
@@ -50,36 +51,22 @@ pub fn cell(writer: &Writer, (block, row): Row, column: usize) -> Vec<u8> {
     show_controls(&text, b"\t\n\x1B")
 }
 
-/// A column's name. Among many columns, a long one loses its middle, unless the values are as wide.
-pub fn heading(schema: &[Field], field: &Field, value_width: usize) -> String {
-    let name = String::from_utf8_lossy(&show_controls(field.name.as_bytes(), b"\x1B")).into_owned();
-    let (characters, limit): (Vec<char>, _) = (name.chars().collect(), value_width.max(24));
-    if schema.len() <= 5 || width(name.as_bytes(), 0) <= limit + 4 || characters.len() <= limit {
-        return name;
-    }
-    let (start, end) = (&characters[..limit / 2], &characters[characters.len() - (limit - 1) / 2..]);
-    start.iter().chain(&['⋯']).chain(end).collect()
+pub fn heading(field: &Field) -> String {
+    String::from_utf8_lossy(&show_controls(field.name.as_bytes(), b"\x1B")).into_owned()
 }
 
 /// ` -- 12.35 million`, for a number above a million.
 pub fn number_tip(schema: &[Field], (block, row): Row, column: usize) -> String {
-    let mut number = match schema[column].data_type.base() {
+    let number = match schema[column].data_type.base() {
         DataType::Decimal { scale, .. } => block.columns[column].value(row).to::<f64>() / 10_f64.powi((*scale).into()),
         base if base.is_number() => block.columns[column].value(row).to(),
         _ => 0.0,
     };
-    if !number.is_finite() || number.abs() <= 1e6 {
+    // A number of 19 or 20 digits is probably a hash.
+    if !number.is_finite() || number.abs() <= 1e6 || (1e18..2e19).contains(&number.abs()) {
         return String::new();
     }
-    let mut unit = "";
-    for larger in
-        ["thousand", "million", "billion", "trillion", "quadrillion", "quintillion", "sextillion", "septillion"]
-    {
-        if number.abs() >= 1000.0 {
-            (number, unit) = (number / 1000.0, larger);
-        }
-    }
-    format!(" -- {number:.2} {unit}")
+    format!(" -- {}", readable_quantity(number))
 }
 
 /// How many cells of a terminal one line takes, when it starts in cell `start`.
@@ -90,6 +77,8 @@ pub fn width(line: &[u8], start: usize) -> usize {
             '\x1B' => in_escape = true,
             _ if in_escape => in_escape = !character.is_ascii_alphabetic(),
             '\t' => end += 8 - end % 8,
+            // ClickHouse counts the older emoji as narrow.
+            '\u{231A}'..='\u{2B55}' | '\u{1F300}'..='\u{1F6FF}' => end += 1,
             _ => end += character.width().unwrap_or(0),
         }
     }

@@ -145,21 +145,6 @@ impl Parser<'_> {
         }
     }
 
-    fn cast(&mut self) -> Result<Expr> {
-        let mut value = self.expr()?;
-        if self.is("AS") && self.is_any(2, "AS ,") {
-            self.advance();
-            value.alias = Some(self.name()?);
-        }
-        let data_type = if self.eat(",") {
-            self.aliased_expr()?
-        } else {
-            self.expect("AS")?;
-            self.type_as_string()?
-        };
-        Ok(Expr::call("CAST", vec![value, data_type]))
-    }
-
     fn extract(&mut self) -> Result<Expr> {
         if !self.is_at(1, "FROM") {
             return self.keyword_arguments("extract", &[]);

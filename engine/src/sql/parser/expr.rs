@@ -2,10 +2,9 @@
 
 use super::Parser;
 use crate::error;
-use crate::error::{Result, Span};
+use crate::error::Result;
 use crate::sql::ast::*;
 use crate::sql::tokens::QUESTION_MARK;
-use crate::sql::{ToSql, literal};
 
 /// From the loosest binding to the tightest.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
@@ -214,7 +213,7 @@ impl Parser<'_> {
         let start = self.span(0);
         let mut operand = self.operand()?;
         if self.is("::") && !operand.parenthesized {
-            self.keep_digits(&mut operand, self.since(start));
+            self.keep_plain_text(&mut operand);
         }
         loop {
             let selector = self.span(1);
@@ -223,7 +222,9 @@ impl Parser<'_> {
                 self.expect("]")?;
                 ("arrayElement", index)
             } else if self.eat("::") {
-                ("CAST", self.type_as_string()?)
+                let data_type = self.type_as_string()?;
+                self.keep_digits(&mut operand, &data_type);
+                ("CAST", data_type)
             } else if self.eat(".") {
                 self.refuse("a tuple followed by a dot and", "*")?;
                 let element = match self.is_number(0) {
@@ -237,30 +238,5 @@ impl Parser<'_> {
             self.deepen(1)?;
             operand = Expr::operator(name, vec![operand, argument]).at(self.since(start));
         }
-    }
-
-    /// Turns a number, or an array or tuple of numbers and strings, into its own text, which `::` then reads exactly.
-    fn keep_digits(&self, operand: &mut Expr, span: Span) {
-        let is_plain = |expr: &Expr| match &expr.kind {
-            ExprKind::Literal(Literal::String(_)) => expr.span != span,
-            ExprKind::Literal(_) => {
-                let digits = self.stand_in[expr.span.range()].trim_start_matches(['-', ' ']);
-                literal::number(digits).is_some() && !digits.contains(['x', 'X', 'b', 'B', '_'])
-            }
-            ExprKind::Function(function) => function.operator && matches!(&*function.name, "array" | "tuple"),
-            _ => false,
-        };
-        if !operand.any(&mut |expr| !is_plain(expr) || expr.alias.is_some() || expr.parenthesized) {
-            let text = match operand.kind {
-                ExprKind::Literal(_) => self.stand_in[span.range()].replace(' ', ""),
-                _ => self.text[span.range()].to_owned(),
-            };
-            *operand = Expr::string(text).at(span);
-        }
-    }
-
-    pub(super) fn type_as_string(&mut self) -> Result<Expr> {
-        let data_type = self.data_type()?;
-        Ok(Expr::string(data_type.to_sql()).at(data_type.span))
     }
 }

@@ -2,6 +2,7 @@
 
 mod alter;
 mod call;
+mod cast;
 mod create;
 mod elements;
 mod expr;

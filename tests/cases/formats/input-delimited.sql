@@ -1,0 +1,104 @@
+-- CSV and TSV: headers, quoting, defaults and malformed rows.
+CREATE TABLE t (a UInt8, b String DEFAULT 'D', c Nullable(Int32) DEFAULT 7, d Date DEFAULT '2020-01-01') ENGINE = MergeTree ORDER BY tuple();
+INSERT INTO t FORMAT CSV
+1,a,2,2024-01-02
+,,,
+\N,\N,\N,\N
+"1","","2","2024-01-02"
+ 3 , a b ,  4 ,2024-01-02 ;
+INSERT INTO t FORMAT CSV
+a,b,c,d
+1,x,2,2024-01-02;
+INSERT INTO t FORMAT CSV
+d,a
+2024-01-02,1;
+INSERT INTO t FORMAT CSV
+1,a,2;
+INSERT INTO t FORMAT CSV
+1,a,2
+1,a,2,2024-01-02;
+INSERT INTO t FORMAT CSV
+1,a,2,2024-01-02,5;
+INSERT INTO t FORMAT CSV
+1,a,2,2024-01-02,;
+INSERT INTO t FORMAT CSV
+x,a,2,2024-01-02;
+INSERT INTO t FORMAT CSV
+1x,a,2,2024-01-02;
+INSERT INTO t FORMAT CSV
+1,a,2,zz;
+INSERT INTO t FORMAT CSV
+1,a,2,2024-01-02x;
+INSERT INTO t FORMAT CSV
+1,a,1.5,2024-01-02;
+INSERT INTO t FORMAT CSV
+1,'a',NULL,2024-01-02;
+INSERT INTO t FORMAT CSV
+1,NULL,1,'2024-01-02';
+INSERT INTO t FORMAT CSV
+1,"a"b,1,2024-01-02;
+INSERT INTO t FORMAT CSV
+"","\N","",2024-01-02;
+INSERT INTO t FORMAT CSV
+300,a,1,2024-01-02
+1,a,1,2024-01-02
+;
+INSERT INTO t FORMAT CSV
+-1,a,1,2024-01-02;
+INSERT INTO t FORMAT CSVWithNames
+b,zz,a
+x,y,1;
+INSERT INTO t FORMAT CSVWithNames
+a,a
+1,2;
+INSERT INTO t FORMAT CSVWithNames
+A,B
+1,x;
+INSERT INTO t FORMAT CSVWithNamesAndTypes
+b,a
+String,UInt8
+x,1;
+INSERT INTO t FORMAT CSVWithNamesAndTypes
+b,a
+String,UInt16
+x,1;
+INSERT INTO t FORMAT TSV
+1	a\tb	\N	2024-01-02
+\N	\N	2	\N;
+INSERT INTO t FORMAT TSV
+1			2024-01-02;
+INSERT INTO t FORMAT TSV
+	a	1	2024-01-02;
+INSERT INTO t FORMAT TSV
+1	a	2
+1;
+INSERT INTO t FORMAT TSV
+1	a	2;
+INSERT INTO t FORMAT TSV
+1	a	2	2024-01-02	5;
+INSERT INTO t FORMAT TSV
+x	a	2	2024-01-02;
+INSERT INTO t FORMAT TSV
+1	a	2	x;
+INSERT INTO t FORMAT TSV
+a	b	c	d
+1	x	2	2024-01-02;
+INSERT INTO t FORMAT TSV
+1	a	2	2024-01-02
+1	a	2	2024-01-02;
+INSERT INTO t FORMAT TSV
+1	a	NULL	2024-01-02;
+INSERT INTO t FORMAT Pretty
+1;
+SELECT * FROM t ORDER BY _part, _part_offset;
+CREATE TABLE u (p Tuple(x UInt8, y String), r Array(String), m Map(String, UInt8), e Enum('a' = 1, 'b' = 2), t DateTime64(3), f Bool, n Decimal(9, 2)) ENGINE = MergeTree ORDER BY tuple();
+INSERT INTO u FORMAT CSV
+1,"say ""hi""","['a','b']","{'k':1}",b,2024-01-02 03:04:05.678,true,1.25;
+INSERT INTO u SETTINGS format_csv_delimiter = '|' FORMAT CSV
+2|x,y|[]|{}|1|1700000000|0|2;
+INSERT INTO u FORMAT TSV
+(3,'a\tb')	['a\\b']	{'k':3}	a	2024-01-02 03:04:05	1	3;
+INSERT INTO u (e, f) SETTINGS input_format_skip_unknown_fields = 0 FORMAT CSVWithNames
+e,g
+a,1;
+SELECT * FROM u ORDER BY _part, _part_offset;

@@ -1,0 +1,30 @@
+-- VALUES: literals, expressions, defaults and malformed rows.
+CREATE TABLE t (a UInt8, b String DEFAULT 'D', c Nullable(Int32) DEFAULT 7, d Date DEFAULT '2020-01-01') ENGINE = MergeTree ORDER BY tuple();
+INSERT INTO t VALUES (1,'a',2,'2024-01-02') (2,NULL,NULL,DEFAULT),;
+INSERT INTO t VALUES (1,'a',2);
+INSERT INTO t VALUES (1,'a',2,'2024-01-02',5);
+INSERT INTO t VALUES ('x','a',1,0);
+INSERT INTO t VALUES ('12',5,'3',19000);
+INSERT INTO t VALUES (300,'a',1.7,'2024-01-02 10:00:00');
+INSERT INTO t VALUES (-1,'a',1e3,0);
+INSERT INTO t VALUES (1,a,1,0);
+INSERT INTO t VALUES (1,'a',1,0) x;
+INSERT INTO t VALUES (1,'a',1,0;
+INSERT INTO t VALUES (1,"a",1,0);
+INSERT INTO t VALUES (1,'a',1,'x');
+INSERT INTO t VALUES (true,'a'||'b',(select 1),toDate(1)+1);
+INSERT INTO t VALUES (1,'a',1,0,);
+INSERT INTO t VALUES 1;
+INSERT INTO t VALUES ;
+INSERT INTO t VALUES (1 2,'a',1,0);
+INSERT INTO t VALUES (1,'a',1,0) /* c */ , -- x
+ (+2 /*x*/,'a',0x10,0);
+INSERT INTO t VALUES (toNullable(NULL),nullIf('a','a'),1,0);
+INSERT INTO t VALUES (1,[1],1,0);
+INSERT INTO t VALUES ([1],'',1,0);
+INSERT INTO t VALUES (99999999999999999999999,'',99999999999,0);
+SELECT * FROM t ORDER BY _part, _part_offset;
+CREATE TABLE u (p Tuple(x UInt8, y String), r Array(String), m Map(String, UInt8), e Enum('a' = 1, 'b' = 2), t DateTime64(3), f Bool, n Decimal(9, 2)) ENGINE = MergeTree ORDER BY tuple();
+INSERT INTO u VALUES ((1, 'it''s'), ['a\'b', 'c'], {'k': 1}, 'b', '2024-01-02 03:04:05.678', true, 1.25), (tuple(2, 'x'), array('a'), map('k', 2), 1, 1700000000, 0, '2.5'), ((3, 'y'), [], map(), 'a', 1700000000.5, 1, 1 / 4);
+INSERT INTO u (e) VALUES ('c');
+SELECT * FROM u ORDER BY _part, _part_offset;
