@@ -1,0 +1,72 @@
+"""What counts as a difference."""
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+
+from engines import ClickHouse, Mergescope
+
+
+@dataclass
+class Difference:
+    script: list[str]
+    """Ends with the statement that was answered differently."""
+    kind: str
+    expected: dict
+    actual: dict
+
+    def report(self) -> str:
+        answers = [f"{name}: {describe(answer)}" for name, answer in (("ClickHouse", self.expected), ("Mergescope", self.actual))]
+        comments = "".join(f"-- {line}\n" for answer in answers for line in answer.splitlines()[:24])
+        return "".join(f"{sql};\n" for sql in self.script) + comments
+
+
+def describe(answer: dict) -> str:
+    if "error" in answer:
+        return f"error {answer['error']} {answer.get('message') or answer.get('name', '')}"
+    return "\n" + answer["out"] if answer.get("out") else "no result"
+
+
+def is_query(sql: str) -> bool:
+    return bool(re.match(r"SELECT|WITH|EXPLAIN|DESCRIBE|SHOW|\(", sql))
+
+
+def kind_of_difference(expected: dict, actual: dict) -> str | None:
+    if "error" in expected or "error" in actual:
+        codes = expected.get("error", "success"), actual.get("error", "success")
+        return None if codes[0] == codes[1] else "{} became {}".format(*codes)
+    theirs, ours = (answer.get("out", "").split("\n") for answer in (expected, actual))
+    if theirs[:2] != ours[:2]:
+        return "names" if theirs[:1] != ours[:1] else "types"
+    if sorted(theirs) != sorted(ours):
+        return "rows"
+    return "order" if expected.get("ordered") and theirs != ours else None
+
+
+class Comparison:
+    """Runs one script on both engines, a statement at a time."""
+
+    def __init__(self, clickhouse: ClickHouse, mergescope: Mergescope) -> None:
+        self.clickhouse, self.mergescope = clickhouse, mergescope
+        self.changes: list[str] = []
+        self.differences: list[Difference] = []
+        self.compared = self.failed = 0
+        self.is_over = False
+        clickhouse.reset()
+        mergescope.reset()
+
+    def run(self, sql: str) -> bool:
+        """Whether the statement succeeded in ClickHouse."""
+        if self.is_over:
+            return False
+        expected, actual = self.clickhouse.ask(sql), self.mergescope.ask(sql)
+        self.compared += 1
+        self.failed += "error" in expected
+        if kind := kind_of_difference(expected, actual):
+            self.differences.append(Difference([*self.changes, sql], kind, expected, actual))
+        if not is_query(sql):
+            self.changes.append(sql)
+        # What a failed insert or mutation leaves behind is unspecified, and after a difference the states have parted.
+        leaves_doubt = "error" in expected and re.match(r"INSERT|DELETE|ALTER TABLE \w+ (UPDATE|DELETE|MODIFY COLUMN)", sql)
+        self.is_over = bool(leaves_doubt or (kind and not is_query(sql)) or actual.get("error") == "crash")
+        return "error" not in expected

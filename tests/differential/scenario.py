@@ -1,0 +1,153 @@
+"""One script: tables, a chain of views, then inserts, merges, changes and queries in random order.
+
+It is written while it runs, because only ClickHouse knows a view's column types and which parts there are to merge.
+"""
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+from random import Random
+
+import queries
+import tables
+from datatypes import Column, literal, random_type
+from engines import ClickHouse
+from expressions import Expressions
+from tables import Table
+from views import random_view
+
+PARTS = (
+    "SELECT table, name, partition, rows, level, marks FROM system.parts "
+    "WHERE database = 'default' AND active AND table NOT LIKE '.inner%' ORDER BY table, name"
+)
+
+
+class Scenario:
+    def __init__(self, random: Random, run: Callable[[str], bool], clickhouse: ClickHouse) -> None:
+        self.random, self.run, self.clickhouse = random, run, clickhouse
+        self.source, self.definition = tables.source_table(random, "source")
+        self.lookup, self.lookup_statements = tables.lookup_table(random)
+        self.tables = [self.source]
+        self.inserts: list[str] = []
+
+    def play(self) -> None:
+        random = self.random
+        if not all(map(self.run, [self.definition, *self.lookup_statements])):
+            return
+        if random.random() < 0.3:
+            self.insert()
+        for number in range(random.choice([0, 1, 1, 2, 3])):
+            self.add_view(number)
+        self.insert()
+        self.insert()
+        steps = [*[self.insert] * 4, *[self.merge] * 3, self.optimize, self.mutate, self.alter, self.move_partition, *[self.query] * 12]
+        for _ in range(random.randint(12, 24)):
+            random.choice(steps)()
+        self.run(PARTS)
+        for table in self.tables:
+            self.run(queries.contents(table))
+        self.run(f"{random.choice(['DESCRIBE', 'DESCRIBE TABLE'])} {random.choice(self.tables).name}")
+
+    def add_view(self, number: int) -> None:
+        random, name = self.random, f"target{number}"
+        source = random.choice([self.source, *(table for table in self.tables if table.name.startswith("target"))])
+        view = random_view(random, source, self.lookup)
+        described = self.clickhouse.rows(f"DESCRIBE ({view.select}) SETTINGS print_pretty_type_names = 0")
+        if described is None:
+            self.run(view.select)
+            return
+        target = Table(name, view.engine, [Column(row[0], row[1]) for row in described], f"({', '.join(view.keys)})", states=view.states)
+        first = target.columns[0]
+        if random.random() < 0.4 and "Nullable" not in first.type:
+            target.partition = {"date": f"toYYYYMM({first.name})", "time": f"toYear({first.name})", "int": f"{first.name} % 2"}.get(first.sort, "")
+        storage = f"ENGINE = {target.engine}{tables.storage_clauses(random, target)}"
+        if random.random() < 0.2:
+            # An inner table's name holds a UUID, so such a view is only read.
+            target = replace(target, name=f"view{number}", engine="view")
+            statements = [f"CREATE MATERIALIZED VIEW {target.name} {storage} AS {view.select}"]
+        else:
+            statements = [f"CREATE TABLE {name} ({', '.join(map(str, target.columns))}) {storage}", f"CREATE MATERIALIZED VIEW view{number} TO {name} AS {view.select}"]
+        if all(map(self.run, statements)):
+            self.tables.append(target)
+
+    def insert(self) -> None:
+        is_retry = bool(self.inserts) and self.random.random() < 0.1
+        self.source.has_unique_ids &= not is_retry
+        self.inserts.append(self.inserts[-1] if is_retry else tables.insert(self.random, self.source, 100 * len(self.inserts)))
+        self.run(self.inserts[-1])
+
+    def table_with_parts(self) -> Table | None:
+        return self.random.choice([table for table in self.tables if table.has_parts] or [None])
+
+    def merge(self) -> None:
+        table = self.table_with_parts()
+        partitions = [names for names in self.clickhouse.parts(table.name) if len(names) > 1] if table else []
+        if partitions:
+            names = self.random.choice(partitions)
+            start = self.random.randrange(len(names) - 1)
+            chosen = ", ".join(f"'{name}'" for name in names[start : start + self.random.randint(2, 4)])
+            self.run(f"SYSTEM SCHEDULE MERGE {table.name} PARTS {chosen}")
+            self.run(f"SYSTEM SYNC MERGES {table.name}")
+            self.run(queries.contents(table))
+
+    def partition_of(self, table: Table) -> str | None:
+        partitions = self.clickhouse.parts(table.name)
+        return f"PARTITION ID '{self.random.choice(partitions)[0].split('_')[0]}'" if partitions else None
+
+    def optimize(self) -> None:
+        if table := self.table_with_parts():
+            partition = self.partition_of(table) if self.random.random() < 0.3 else None
+            deduplicate = "DEDUPLICATE" if table is self.source and not table.has_projection and self.random.random() < 0.2 else None
+            self.run(" ".join(filter(None, [f"OPTIMIZE TABLE {table.name}", partition, "FINAL", deduplicate])))
+            self.run(queries.contents(table))
+
+    def mutate(self) -> None:
+        source, random = self.source, self.random
+        if not source.has_parts:
+            return
+        condition = Expressions(random, [column for column in source.columns if column.is_written]).of("bool", 1)
+        column = random.choice([*source.extras, source.columns[4]])
+        value = "amount + 1" if column.name == "amount" else literal(random, column.type)
+        forms = [f"ALTER TABLE source UPDATE {column.name} = {value} WHERE {condition}", f"ALTER TABLE source DELETE WHERE {condition}", f"DELETE FROM source WHERE {condition}"]
+        self.run(random.choice(forms[:2] if source.has_projection else forms))
+        self.run(queries.contents(source))
+
+    def alter(self) -> None:
+        source, random = self.source, self.random
+        if not source.has_parts:
+            return
+        if random.random() < 0.6 or not source.extras:
+            column = Column(f"c{len(self.inserts)}_{random.randrange(1000)}", random_type(random))
+            column.definition = random.choice(["", f"DEFAULT {literal(random, column.type)}"])
+            if self.run(f"ALTER TABLE source ADD COLUMN {column}"):
+                source.columns.append(column)
+        elif len(self.tables) == 1:
+            column = random.choice(source.extras)
+            wider = "Nullable(String)" if "Nullable" in column.type else "String"
+            if random.random() < 0.5 and self.run(f"ALTER TABLE source MODIFY COLUMN {column.name} {wider}"):
+                column.type = wider
+            elif self.run(f"ALTER TABLE source {random.choice(['DROP', 'CLEAR'])} COLUMN {column.name}"):
+                self.run(f"ALTER TABLE source DROP COLUMN IF EXISTS {column.name}")
+                source.columns.remove(column)
+            self.inserts.append(tables.insert(random, source, 100 * len(self.inserts)))
+        self.run(queries.contents(source))
+
+    def move_partition(self) -> None:
+        table = self.table_with_parts()
+        partition = table and self.partition_of(table)
+        if not partition:
+            return
+        alter, copy = f"ALTER TABLE {table.name}", f"CREATE OR REPLACE TABLE spare AS {table.name}"
+        statements = self.random.choice([
+            [f"{alter} DROP {partition}"],
+            [f"{alter} DETACH {partition}", f"{alter} ATTACH {partition}"],
+            [copy, f"ALTER TABLE spare ATTACH {partition} FROM {table.name}", f"{alter} REPLACE {partition} FROM spare"],
+            [copy, f"{alter} MOVE {partition} TO TABLE spare"],
+            [f"TRUNCATE TABLE {table.name}"],
+        ])  # fmt: skip
+        all(map(self.run, statements))
+        self.run(PARTS)
+
+    def query(self) -> None:
+        table = self.random.choice([self.source, *self.tables])
+        self.run(queries.merged_states(self.random, table) if table.states and table.has_parts else queries.Queries(self.random, table, self.lookup).any())
