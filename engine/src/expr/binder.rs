@@ -25,6 +25,11 @@ pub(crate) trait Scope {
         Ok(None)
     }
 
+    /// The value that a column is known to have in every row.
+    fn constant_behind(&self, _column: &Expr) -> Option<&Expr> {
+        None
+    }
+
     /// For the message about an unknown name.
     fn column_names(&self) -> Vec<&str>;
 

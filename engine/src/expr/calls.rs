@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::names::Level;
 use super::set::Membership;
 use super::{Binder, Expr, ExprKind, SubqueryResult, SubqueryUse};
-use crate::error::{Result, Span};
+use crate::error::{Code, Result, Span};
 use crate::sql::ast;
 use crate::types::Value;
 use crate::{aggregates, bail, functions};
@@ -45,7 +45,13 @@ impl Binder<'_> {
             },
         };
         let span = Some(span).filter(|span| self.0.names().keeps_spans && !span.range().is_empty());
-        Expr::call_at(name, arguments, span, self.0.environment())
+        Expr::call_at(name, arguments.clone(), span, self.0.environment()).or_else(|error| {
+            // A constant that comes out of a subquery still counts as one, unless the result's type depends on it.
+            let names_type = name.starts_with("to") && !matches!(name, "toStartOfInterval" | "toString") || name.ends_with("CAST");
+            let folded: Vec<Expr> =
+                arguments.iter().map(|own| self.0.constant_behind(own).unwrap_or(own).clone()).collect();
+            if names_type || folded == arguments { Err(error) } else { Expr::call_at(name, folded, span, self.0.environment()) }
+        })
     }
 
     /// A lambda, the alias of one, or the name of a function that stands for one.
@@ -97,6 +103,9 @@ impl Binder<'_> {
     }
 
     fn lambda_body(&mut self, lambda: &ast::Lambda, values: Vec<Expr>) -> Result<Expr> {
+        if lambda.parameters.iter().enumerate().any(|(index, name)| lambda.parameters[..index].contains(name)) {
+            bail!(BadArguments, "Two parameters of a lambda have the same name");
+        }
         let names = self.0.names();
         let parameters = lambda.parameters.iter().cloned().zip(values).collect();
         names.levels.push(Level { parameters, ..Level::default() });
@@ -108,19 +117,22 @@ impl Binder<'_> {
 
     fn membership(&mut self, membership: Membership, needle: &ast::Expr, members: &ast::Expr) -> Result<Expr> {
         let needle = self.bind(needle)?;
-        let aliased = members.as_name().and_then(|name| self.alias_definition(&name));
-        let query = match (&members.kind, aliased.as_deref()) {
-            (ast::ExprKind::Subquery(_), _) => Some(members),
-            (_, Some(query @ ast::Expr { kind: ast::ExprKind::Subquery(_), .. })) => Some(query),
-            (ast::ExprKind::Identifier(parts), None) if self.identifier(parts)?.is_none() => Some(members),
+        let names_table = match &members.kind {
+            ast::ExprKind::Identifier(parts) => self.identifier(parts)?.is_none().then_some(parts),
             _ => None,
         };
-        match query {
-            Some(query) => match self.0.subquery(query, SubqueryUse::In)? {
-                SubqueryResult::Rows(schema, rows) => membership.in_rows(needle, &schema, rows, self.0.environment()),
-                SubqueryResult::PerRow(members) => membership.in_list(needle, members, self.0.environment()),
-            },
-            None => membership.in_list(needle, self.bind(members)?, self.0.environment()),
+        if names_table.is_none() && !matches!(members.kind, ast::ExprKind::Subquery(_)) {
+            return membership.in_list(needle, self.bind(members)?, self.0.environment());
+        }
+        match (self.0.subquery(members, SubqueryUse::In), names_table) {
+            (Ok(SubqueryResult::Rows(schema, rows)), _) => {
+                membership.in_rows(needle, &schema, rows, self.0.environment())
+            }
+            (Ok(SubqueryResult::PerRow(members)), _) => membership.in_list(needle, members, self.0.environment()),
+            (Err(error), Some(parts)) if error.code() == Code::UnknownTable => {
+                Err(self.unknown_identifier(parts).at(members.span))
+            }
+            (Err(error), _) => Err(error),
         }
     }
 

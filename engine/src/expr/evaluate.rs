@@ -102,7 +102,10 @@ impl<'a> Frame<'a> {
                     _ => true,
                 },
                 ExprKind::Input(_) => true,
-                _ => !expr.summary().has_parameters && outer.known.borrow().contains_key(expr),
+                _ if expr.summary().has_parameters => false,
+                // What does not depend on the element is computed once per row. As in ClickHouse, so is `rand()`.
+                _ if !parameters.is_empty() && (!expr.summary().can_throw || expr.summary().is_volatile) => true,
+                _ => outer.known.borrow().contains_key(expr),
             };
             if is_outer {
                 return Ok(match outer.evaluate(expr)? {

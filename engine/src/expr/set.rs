@@ -42,8 +42,23 @@ impl Membership {
 
     /// `needle IN (SELECT …)`.
     pub fn in_rows(self, needle: Expr, schema: &[Field], rows: Block, environment: &Environment) -> Result<Expr> {
-        let wanted = key_types(needle.data_type());
         let (mut types, mut rows) = (Vec::from_iter(schema.iter().map(|field| field.data_type.clone())), rows);
+        let mut needle = needle;
+        match (needle.data_type().base().clone(), &types[..]) {
+            (DataType::Array(_), _) => {}
+            (_, [DataType::Array(element)]) => {
+                let elements = rows.columns[0].arrays().values.clone();
+                (types, rows) = (vec![DataType::clone(element)], Block::new(vec![elements.clone()], elements.len()));
+            }
+            // Between a day and a moment, the direction of the conversion decides what matches.
+            (own, [member]) if own.is_date_or_time() && member.base().is_date_or_time() && own != *member.base() => {
+                let to =
+                    if needle.data_type().is_nullable() { member.base().nullable() } else { member.base().clone() };
+                needle = needle.cast(&to, environment)?;
+            }
+            _ => {}
+        }
+        let wanted = key_types(needle.data_type());
         if let [only] = &types[..]
             && is_tuple(only.base())
             && is_tuple(needle.data_type())

@@ -86,6 +86,7 @@ pub struct Aggregation {
     /// Whether a set without keys gives a row even when there is no input.
     pub has_row_when_empty: bool,
     pub with_totals: bool,
+    pub totals_ignore_having: bool,
     /// Applied here only with totals, which leave out the groups that it rejects.
     pub having: Option<Expr>,
 }

@@ -58,6 +58,9 @@ impl SelectScope<'_> {
             TableSource::Table(name) => {
                 let is_meant = |named: &Rc<NamedQuery>| name.database.is_none() && named.name == name.name;
                 if let Some(position) = self.context.named_queries.iter().rposition(is_meant) {
+                    if table.is_final {
+                        bail!(UnsupportedMethod, "FINAL cannot follow a WITH query");
+                    }
                     let (step, source) = self.named_query(position)?;
                     return Ok((step, Source { path: vec![name.name.clone()], ..source }));
                 }

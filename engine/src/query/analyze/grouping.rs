@@ -46,7 +46,7 @@ impl SelectScope<'_> {
         }
         let mut arguments = self.bind_each(&call.arguments)?;
         if arguments.iter().any(Expr::has_free_parameters) {
-            bail!(UnknownIdentifier, "An aggregate function cannot take the parameter of a lambda");
+            bail!(NotFoundColumnInBlock, "An aggregate function cannot take the parameter of a lambda");
         }
         let mut name = call.name.clone();
         if matches!(&*name, "uniq" | "uniqExact" | "uniqHLL12" | "uniqCombined" | "uniqCombined64") {
@@ -114,6 +114,11 @@ impl SelectScope<'_> {
             let mut set = Vec::new();
             for Clause { expr: source, span } in keys {
                 self.forbid_aggregates(&source, "GROUP BY").at(span)?;
+                if source.data_type().contains(&|inner| matches!(inner, DataType::Variant(_))) {
+                    return Err(
+                        error!(IllegalColumn, "A key of GROUP BY cannot be a Variant: cast it to one type").at(span)
+                    );
+                }
                 let position = grouping.keys.iter().position(|key| key.source == source).unwrap_or(grouping.keys.len());
                 if position == grouping.keys.len() {
                     let data_type = if uses_nulls { source.data_type().nullable() } else { source.data_type().clone() };
@@ -125,6 +130,7 @@ impl SelectScope<'_> {
         }
         let count = grouping.keys.len();
         match group_by {
+            GroupBy::All if count == 0 => return Ok(None),
             GroupBy::Rollup(_) => grouping.sets = (0..=count).rev().map(|kept| (0..kept).collect()).collect(),
             GroupBy::Cube(_) if count > MAX_CUBE_KEYS => return Err(Error::unsupported("CUBE with more than 12 keys")),
             GroupBy::Cube(_) => {
@@ -147,7 +153,7 @@ impl SelectScope<'_> {
             item.expr.replace(&mut |part| {
                 let is_key = !self.is_aggregated(part) && !self.is_windowed(part) && !part.has_free_parameters();
                 let is_lambda = matches!(part.kind(), crate::expr::ExprKind::Lambda { .. });
-                if is_key && !is_lambda && (part.as_constant().is_none() || *part == item.expr) {
+                if is_key && !is_lambda && part.as_constant().is_none() {
                     parts.push(Clause { expr: part.clone(), span: item.span });
                 }
                 (is_key && !is_lambda).then(|| part.clone())
@@ -184,15 +190,17 @@ impl SelectScope<'_> {
         let groupings = self.grouping_values(&keys, &sets, &set_column)?;
         let results: Vec<Expr> = calls.iter().map(|call| call.column.clone()).chain([set_column.clone()]).collect();
         self.restate(late, &keys, &groupings, results)?;
-        let having = late.having.take_if(|_| select.with_totals).map(|having| having.expr);
+        let totals_ignore_having = self.context.environment.settings.totals_mode == "before_having";
+let having = late.having.take_if(|_| select.with_totals).map(|having| having.expr);
         let is_empty_wanted = self.context.environment.settings.empty_result_for_aggregation_by_empty_set;
         // ClickHouse runs a correlated subquery as a join, in which no rows make no group: its `count()` is NULL, not 0.
         let is_correlated = self.planner.attempt.correlated[self.correlated_before..]
             .iter()
             .any(|column| column.as_input() < Some(self.first_column));
-        let has_row_when_empty = !has_subtotals && !is_empty_wanted && !is_correlated;
+        let has_keys_written = has_subtotals || matches!(select.group_by, Some(GroupBy::Keys(_)));
+        let has_row_when_empty = !has_keys_written && !is_empty_wanted && !is_correlated;
         let aggregation =
-            Aggregation { keys, sets, set_column, calls, has_row_when_empty, with_totals: select.with_totals, having };
+            Aggregation { keys, sets, set_column, calls, has_row_when_empty, with_totals: select.with_totals, totals_ignore_having, having };
         Ok(self.having(Step::Aggregate(Box::new(step), aggregation), late))
     }
 

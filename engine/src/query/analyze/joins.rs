@@ -2,9 +2,9 @@
 
 use std::rc::Rc;
 
-use super::scope::SelectScope;
+use super::scope::{Expansion, SelectScope};
 use super::sources::{Named, Source};
-use crate::error::{At, Error, Result};
+use crate::error::{At, Code, Error, Result};
 use crate::expr::{Binder, Expr, Scope, subcolumn};
 use crate::query::steps::{ArrayJoin, Definition, Join, Step, substitute};
 use crate::query::tables;
@@ -27,7 +27,12 @@ impl SelectScope<'_> {
         };
         Rc::make_mut(&mut self.sources).add(source);
         if let Some(written) = &self.select.prewhere {
-            self.add_prewhere(&mut step, written).at(written.span)?;
+            self.add_prewhere(&mut step, written).at(written.span).map_err(|error| match error.code() {
+                Code::UnknownIdentifier if self.select.tables().len() > 1 => {
+                    Error::unsupported("PREWHERE on any table but the first").at(written.span)
+                }
+                _ => error,
+            })?;
         }
         let Some(from) = &self.select.from else { return Ok(step) };
         for join in &from.joins {
@@ -80,7 +85,9 @@ impl SelectScope<'_> {
             JoinConstraint::Using(names) => self.using(names, source, kind, strictness, &mut sides)?,
             JoinConstraint::On(written) => {
                 Rc::make_mut(&mut self.sources).add(source);
-                self.on(written, kind).at(written.span)?
+                let conditions = self.on(written, kind).at(written.span)?;
+                sides.steps = self.expand_sides(sides.steps, &conditions, &mut right_columns).at(written.span)?;
+                conditions
             }
             JoinConstraint::None => {
                 Rc::make_mut(&mut self.sources).add(source);
@@ -136,15 +143,44 @@ impl SelectScope<'_> {
     fn on(&mut self, written: &ast::Expr, kind: JoinKind) -> Result<Vec<Expr>> {
         let condition = self.bind_condition(written, "ON")?;
         self.forbid_aggregates(&condition, "JOIN")?;
-        if self.expansions.iter().any(|expansion| condition.any(&mut |inner| inner == expansion.column())) {
-            return Err(Error::unsupported("arrayJoin or a correlated subquery in JOIN … ON"));
-        }
         let conditions = condition.conjuncts();
         if kind == JoinKind::Inner {
             let equalities = conditions.iter().filter_map(|condition| condition.arguments_of("equals"));
             Rc::make_mut(&mut self.sources).equal.extend(equalities.flatten().cloned());
         }
         Ok(conditions)
+    }
+
+    /// An `arrayJoin` in `ON` multiplies the rows of the table that it reads, before the join.
+    fn expand_sides(
+        &mut self,
+        [mut left, mut right]: [Step; 2],
+        conditions: &[Expr],
+        right_columns: &mut Vec<usize>,
+    ) -> Result<[Step; 2]> {
+        while let Some(expansion) = self.expansions.iter().find(|expansion| {
+            conditions.iter().any(|condition| self.depends_on(condition, &|column| column == expansion.column()))
+        }) {
+            let is_right = match expansion {
+                Expansion::ArrayJoin(array) => {
+                    Vec::from_iter(array.source.inputs().iter().map(|input| right_columns.contains(input)))
+                }
+                Expansion::Subquery(_) => vec![false, true],
+            };
+            let column = expansion.column().clone();
+            match (is_right.contains(&false), is_right.contains(&true)) {
+                (true, true) => {
+                    return Err(Error::unsupported("a correlated subquery, or arrayJoin over both tables, in ON"));
+                }
+                (_, false) => left = self.expand_for(left, [&column]),
+                (false, true) => {
+                    right = self.expand_for(right, [&column]);
+                    right_columns.extend(column.as_input());
+                }
+            }
+        }
+        self.array_joins.clear();
+        Ok([left, right])
     }
 
     /// Both sides' columns take their common type, and one merged column stands for the two.
@@ -173,12 +209,17 @@ impl SelectScope<'_> {
         let (mut conditions, mut merged) = (Vec::new(), Vec::<Named>::new());
         for (index, (name, mut pair)) in pairs.into_iter().enumerate() {
             let types = pair.each_ref().map(|column| column.data_type().clone());
-            let common = if types[0] == types[1] { types[0].clone() } else { supertype(&types)? };
+            let common = match supertype(&types) {
+                _ if types[0] == types[1] => types[0].clone(),
+                Err(_) if kind == JoinKind::Inner && types.iter().all(DataType::is_integer) => types[0].clone(),
+                common => common?,
+            };
+            let equal = pair.clone();
             for (side, column) in pair.iter_mut().enumerate() {
                 *column = self.convert(column, &common, &mut sides.added[side])?;
             }
             let is_closest = strictness == JoinStrictness::Asof && index + 1 == names.len();
-            conditions.push(self.call(if is_closest { "greaterOrEquals" } else { "equals" }, pair.to_vec())?);
+            conditions.push(self.call(if is_closest { "greaterOrEquals" } else { "equals" }, equal.to_vec())?);
             let [left, right] = pair;
             merged.push((
                 name,

@@ -4,6 +4,7 @@ mod asterisk;
 mod from;
 mod grouping;
 mod joins;
+mod naming;
 mod order;
 mod scope;
 mod select;
@@ -53,6 +54,8 @@ struct Attempt {
     subqueries: u32,
     /// The columns that subqueries have taken from the queries around them.
     correlated: Vec<Expr>,
+    /// The columns that are the same in every row.
+    constants: Vec<Definition>,
 }
 
 /// What a query inherits from those around it.
@@ -157,7 +160,15 @@ impl Planner {
     }
 
     fn define(&mut self, source: Expr) -> Definition {
-        Definition { column: self.new_column(source.data_type()), source }
+        let column = self.new_column(source.data_type());
+        if let Some(constant) = source.as_constant().map(|_| &source).or_else(|| self.constant_behind(&source)) {
+            self.attempt.constants.push(Definition { column: column.clone(), source: constant.clone() });
+        }
+        Definition { column, source }
+    }
+
+    fn constant_behind(&self, column: &Expr) -> Option<&Expr> {
+        self.attempt.constants.iter().find(|constant| constant.column == *column).map(|constant| &constant.source)
     }
 
     fn count_table(&mut self) -> Result<()> {
@@ -185,16 +196,29 @@ impl Context {
         }
     }
 
-    fn declare_named_queries(&mut self, select: &ast::Select) {
+    fn declare_named_queries(&mut self, select: &ast::Select) -> Result<()> {
         let named = select.with.iter().filter_map(|item| match item {
             ast::WithItem::Query { name, columns, query } => Some((name, columns, query)),
             ast::WithItem::Expr(_) => None,
         });
         let visible = self.named_queries.len() + named.clone().count();
-        self.named_queries.extend(named.map(|(name, columns, query)| {
+        let first = self.named_queries.len();
+        for (name, columns, query) in named {
+            if self.named_queries[first..].iter().any(|earlier| earlier.name == *name) {
+                bail!(MultipleExpressionsForAlias, "WITH names two queries {name}");
+            }
             let (name, columns, query) = (name.clone(), columns.clone(), query.clone());
-            Rc::new(NamedQuery { name, columns, query, visible, is_recursive: select.recursive, latest_round: None })
-        }));
+            let is_recursive = select.recursive;
+            self.named_queries.push(Rc::new(NamedQuery {
+                name,
+                columns,
+                query,
+                visible,
+                is_recursive,
+                latest_round: None,
+            }));
+        }
+        Ok(())
     }
 }
 

@@ -18,6 +18,9 @@ pub fn order_key(expr: Expr, item: &ast::OrderItem) -> Result<OrderKey> {
     if item.collation.is_some() {
         return Err(Error::unsupported("COLLATE").at(item.expr.span));
     }
+    if expr.data_type().contains(&|inner| matches!(inner, DataType::Variant(_) | DataType::AggregateFunction(_))) {
+        return Err(error!(IllegalColumn, "Values of type {} have no order", expr.data_type()).at(item.expr.span));
+    }
     Ok(OrderKey { expr, descending: item.descending, nulls_first: item.nulls_first.unwrap_or(false) })
 }
 

@@ -8,7 +8,7 @@ use crate::error::{At, Result, Span};
 use crate::expr::{Binder, Expr, Names, Scope, SubqueryResult, SubqueryUse, resolve_type, with_settings};
 use crate::query::steps::{AggregateCall, ArrayJoin, Correlated, Definition, Step, Window};
 use crate::runtime::Environment;
-use crate::sql::{ast, column_name_with};
+use crate::sql::ast;
 use crate::types::DataType;
 use crate::{aggregates, bail, error, functions};
 
@@ -25,7 +25,7 @@ pub struct SelectScope<'a> {
     pub correlated_before: usize,
     /// The columns that asterisks stood for. The syntax tree refers to them by an empty name and a position.
     pub expanded: Vec<Named>,
-    pub subquery_names: Vec<(Span, u32)>,
+    pub subquery_names: Vec<(Span, String)>,
     /// Whether a subquery that was not run has been given a made-up value.
     pub has_placeholders: bool,
     pub aggregates: Vec<AggregateCall>,
@@ -53,7 +53,7 @@ impl<'a> SelectScope<'a> {
         outer_names: &Names,
     ) -> Result<Self> {
         context.environment = with_settings(&context.environment, &select.settings)?;
-        context.declare_named_queries(select);
+        context.declare_named_queries(select)?;
         let mut names = outer_names.for_subquery();
         let joins = select.from.iter().flat_map(|from| &from.joins);
         let arrays =
@@ -99,7 +99,15 @@ impl<'a> SelectScope<'a> {
         let condition = self.bind(expr)?;
         match condition.data_type().base() {
             DataType::Nothing => Ok(condition),
-            number if number.is_integer() || number.is_float() => Ok(condition),
+            number
+                if number.is_float()
+                    || number.is_integer() && number.primitive().is_some_and(|own| own.bytes() <= 8) =>
+            {
+                Ok(condition)
+            }
+            other if clause == "ON" => {
+                Err(error!(InvalidJoinOnExpression, "ON needs a condition, not {other}").at(expr.span))
+            }
             other => {
                 Err(error!(IllegalTypeOfColumnForFilter, "{clause} needs a number or a Bool, not {other}")
                     .at(expr.span))
@@ -162,23 +170,6 @@ impl<'a> SelectScope<'a> {
         step
     }
 
-    pub fn column_name(&self, expr: &ast::Expr) -> String {
-        column_name_with(expr, &mut |inner| match &inner.kind {
-            ast::ExprKind::Identifier(parts) => match self.expanded_column(parts) {
-                Some(column) => Some(column.0.clone()),
-                None if parts.len() == 1 => None,
-                None => {
-                    Some(self.sources.shown_name(parts, &|name| self.names.has_own_alias(name), self.environment()))
-                }
-            },
-            ast::ExprKind::Subquery(_) => {
-                let (_, number) = self.subquery_names.iter().find(|named| named.0 == inner.span)?;
-                Some(format!("_subquery_{number}"))
-            }
-            _ => None,
-        })
-    }
-
     pub fn element_type(&self, array: &Expr) -> Option<DataType> {
         match array.data_type().plain() {
             DataType::Array(element) | DataType::Map(element) => Some(DataType::clone(element)),
@@ -187,7 +178,7 @@ impl<'a> SelectScope<'a> {
     }
 
     /// Whether `expr` uses a column that passes `test`, directly or through an expansion.
-    fn depends_on(&self, expr: &Expr, test: &dyn Fn(&Expr) -> bool) -> bool {
+    pub fn depends_on(&self, expr: &Expr, test: &dyn Fn(&Expr) -> bool) -> bool {
         let is_through = |column: &Expr| match self.expansions.iter().find(|expansion| expansion.column() == column) {
             Some(Expansion::ArrayJoin(array)) => self.depends_on(&array.source, test),
             _ => false,
@@ -195,7 +186,7 @@ impl<'a> SelectScope<'a> {
         expr.any(&mut |inner| inner.as_input().is_some() && (test(inner) || is_through(inner)))
     }
 
-    fn expanded_column(&self, parts: &[String]) -> Option<&Named> {
+    pub fn expanded_column(&self, parts: &[String]) -> Option<&Named> {
         let [empty, position] = parts else { return None };
         self.expanded.get(position.parse::<usize>().ok().filter(|_| empty.is_empty())?)
     }
@@ -279,6 +270,10 @@ impl Scope for SelectScope<'_> {
             }
         }
         Ok(None)
+    }
+
+    fn constant_behind(&self, column: &Expr) -> Option<&Expr> {
+        self.planner.constant_behind(column)
     }
 
     fn column_names(&self) -> Vec<&str> {

@@ -101,6 +101,9 @@ impl SelectScope<'_> {
             self.forbid_windows(&having.expr, "HAVING (use QUALIFY)").at(having.span)?;
         }
         let order_by = match select.order_by_all {
+            true if self.names.has_own_alias("all") => {
+                bail!(UnexpectedExpression, "ORDER BY ALL could also mean the column all")
+            }
             true => items.clone(),
             false => self.keys(&Vec::from_iter(select.order_by.iter().map(|item| item.expr.clone())), &items)?,
         };

@@ -31,7 +31,7 @@ impl Planner {
                 return Err(error.at(query.span()));
             }
             if operands.is_empty() {
-                context.declare_named_queries(query.first_select());
+                context.declare_named_queries(query.first_select())?;
                 for item in &query.first_select().with {
                     if let ast::WithItem::Expr(expr) = item {
                         names.declare_aliases(expr);

@@ -23,7 +23,8 @@ impl SelectScope<'_> {
         let table_query;
         let query = match &expr.kind {
             ast::ExprKind::Subquery(query) => {
-                self.subquery_names.push((expr.span, self.planner.attempt.subqueries + 1));
+                self.subquery_names.push((expr.span, format!("_subquery_{}", self.planner.attempt.subqueries + 1)));
+self.planner.attempt.subqueries += u32::from(usage == SubqueryUse::Exists);
                 &**query
             }
             _ => {
@@ -55,7 +56,12 @@ impl SelectScope<'_> {
         }
         let schema = analyzed.schema();
         if self.planner.runs_subqueries {
-            return Ok(SubqueryResult::Rows(schema, self.planner.run(&analyzed, &self.context)?));
+let rows = self.planner.run(&analyzed, &self.context)?;
+if usage == SubqueryUse::Exists {
+// ClickHouse names it by its value.
+self.subquery_names.push((expr.span, rows.rows.to_string()));
+}
+return Ok(SubqueryResult::Rows(schema, rows));
         }
         let placeholders = schema.iter().map(|field| Column::defaults(&field.data_type, 1)).collect();
         self.has_placeholders = true;

@@ -98,11 +98,13 @@ impl SelectScope<'_> {
                 Some(Value::UInt(tiles @ 1..)) => (WindowFunction::Tile(*tiles), DataType::UInt64),
                 _ => bail!(BadArguments, "ntile takes a constant integer above 0"),
             },
-            ("nthvalue", [value, _]) => (WindowFunction::NthValue, value.data_type().plain().clone()),
+            ("nthvalue", [value, _]) => (WindowFunction::NthValue, without_dictionary(value)),
             ("lag" | "lead" | "laginframe" | "leadinframe", [value, rest @ ..]) if rest.len() <= 2 => {
-                let types =
-                    Vec::from_iter([value].into_iter().chain(rest.get(1)).map(|own| own.data_type().plain().clone()));
-                (WindowFunction::Neighbour { looks_ahead: name.starts_with("lead") }, supertype(&types)?)
+                let types = Vec::from_iter([value].into_iter().chain(rest.get(1)).map(without_dictionary));
+                (
+                    WindowFunction::Neighbour { looks_ahead: name.starts_with("lead") },
+                    if types.len() == 1 { types[0].clone() } else { supertype(&types)? },
+                )
             }
             _ => bail!(BadArguments, "{} cannot take {} arguments", call.name, arguments.len()),
         };
@@ -165,4 +167,9 @@ impl SelectScope<'_> {
             _ => bail!(BadArguments, "The offset of a frame must be a constant integer from 0 to 2147483646"),
         }
     }
+}
+
+fn without_dictionary(value: &Expr) -> DataType {
+    let data_type = value.data_type();
+    if data_type.is_low_cardinality() { data_type.plain() } else { data_type }.clone()
 }

@@ -118,9 +118,7 @@ impl Builder {
             Step::Window(input, window) => self.window(input, window, wanted)?,
             Step::Sort(input, keys) => {
                 let own: Vec<_> = keys.iter().map(|key| key.expr.clone()).collect();
-                let early =
-                    [&own[..], &Vec::from_iter(wanted.iter().filter(|expr| is_volatile(expr)).cloned())].concat();
-                let carried = carry(wanted, &early);
+                let carried = carry(wanted, &own);
                 let input = self.build(input, &[&carried[..], &own].concat(), rows_only(&demand))?;
                 (operators::sort(input, keys, demand.limit, runtime), carried)
             }
@@ -134,8 +132,9 @@ impl Builder {
                 (operators::limit_by(input, keys.len(), *slice)?, carried)
             }
             Step::Limit(input, slice, ties) => {
-                let early =
-                    [&ties[..], &Vec::from_iter(wanted.iter().filter(|expr| is_volatile(expr)).cloned())].concat();
+                // ClickHouse numbers rows before an offset skips them, unless they have just been sorted.
+let is_early = |expr: &&Expr| is_volatile(expr) && !matches!(**input, Step::Sort(..));
+let early: Vec<Expr> = ties.iter().chain(wanted.iter().filter(is_early)).cloned().collect();
                 let carried = carry(wanted, &early);
                 let limit = slice.fixed().filter(|_| ties.is_empty()).map(|rows| rows.end);
                 let input = self.build(input, &[&carried[..], ties].concat(), Demand { limit, ..Demand::default() })?;

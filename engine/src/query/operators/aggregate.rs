@@ -35,7 +35,7 @@ pub fn aggregate(
         merges_states,
         having,
         with_totals: aggregation.with_totals,
-        totals: None,
+totals_ignore_having: aggregation.totals_ignore_having, totals: None,
         output: Pieces::default(),
         runtime,
     })
@@ -51,6 +51,7 @@ struct Aggregate {
     merges_states: bool,
     having: Option<Expr>,
     with_totals: bool,
+    totals_ignore_having: bool,
     totals: Option<Block>,
     output: Pieces,
     runtime: Runtime,
@@ -95,12 +96,12 @@ impl Aggregate {
         if let Some(having) = &self.having {
             let kept = rows_where(&having.evaluate(&block)?.truth());
             block = block.keep(&kept);
-            set.states.iter_mut().for_each(|states| *states = states.take(&kept));
+if !self.totals_ignore_having { set.states.iter_mut().for_each(|states| *states = states.take(&kept)); }
         }
         if std::mem::take(&mut self.with_totals) {
             for (states, call) in set.states.iter_mut().zip(&self.calls) {
                 let mut total = call.function.states(1);
-                total.merge(Grouping::All { group: 0, rows: block.rows }, &**states)?;
+                total.merge(Grouping::All { group: 0, rows: states.rows() }, &**states)?;
                 *states = total;
             }
             let total = GroupingSet { keys: Vec::new(), groups: 1, ..set };

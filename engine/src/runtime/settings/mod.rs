@@ -49,6 +49,7 @@ crate::settings! {
         output_format_write_statistics: bool = true,
         prefer_column_name_to_alias: bool = false,
         session_timezone: String = "",
+        totals_mode: String = "after_having_exclusive",
         transform_null_in: bool = false,
         union_default_mode: String = "",
     }
