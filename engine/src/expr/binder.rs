@@ -108,7 +108,13 @@ impl Binder<'_> {
         match &expr.kind {
             ast::ExprKind::Literal(literal) => Ok(bind_literal(literal)),
             ast::ExprKind::Identifier(parts) => self.identifier(parts)?.ok_or_else(|| self.unknown_identifier(parts)),
-            ast::ExprKind::Function(function) => self.call(function, expr.span),
+            ast::ExprKind::Function(function) => {
+                let bound = self.call(function, expr.span)?;
+                if bound.data_type().contains(&|inner| matches!(inner, DataType::Variant(_))) && is_literal(expr) {
+                    bail!(NoCommonType, "The elements of this array have no type in common");
+                }
+                Ok(bound)
+            }
             ast::ExprKind::Subquery(_) => self.scalar_subquery(expr),
             ast::ExprKind::Lambda(_) => bail!(BadArguments, "A lambda belongs first among a function's arguments"),
             ast::ExprKind::Asterisk(_) => bail!(UnsupportedMethod, "{} is not allowed here", expr.to_sql()),
@@ -259,4 +265,13 @@ fn bind_literal(literal: &Literal) -> Expr {
         Literal::String(bytes) => (DataType::String, Value::Bytes(bytes.clone())),
     };
     Expr::constant(data_type, value)
+}
+
+/// A literal, or brackets that hold only literals.
+pub(crate) fn is_literal(expr: &ast::Expr) -> bool {
+    let is_brackets = |call: &ast::Function| call.operator && matches!(&*call.name, "array" | "tuple");
+    let holds_literals = |call: &ast::Function| call.arguments.iter().all(is_literal);
+    expr.alias.is_none()
+        && (expr.as_literal().is_some()
+            || expr.as_function().is_some_and(|call| is_brackets(call) && holds_literals(call)))
 }

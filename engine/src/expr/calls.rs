@@ -47,10 +47,15 @@ impl Binder<'_> {
         let span = Some(span).filter(|span| self.0.names().keeps_spans && !span.range().is_empty());
         Expr::call_at(name, arguments.clone(), span, self.0.environment()).or_else(|error| {
             // A constant that comes out of a subquery still counts as one, unless the result's type depends on it.
-            let names_type = name.starts_with("to") && !matches!(name, "toStartOfInterval" | "toString") || name.ends_with("CAST");
+            let names_type =
+                name.starts_with("to") && !matches!(name, "toStartOfInterval" | "toString") || name.ends_with("CAST");
             let folded: Vec<Expr> =
                 arguments.iter().map(|own| self.0.constant_behind(own).unwrap_or(own).clone()).collect();
-            if names_type || folded == arguments { Err(error) } else { Expr::call_at(name, folded, span, self.0.environment()) }
+            if names_type || folded == arguments {
+                Err(error)
+            } else {
+                Expr::call_at(name, folded, span, self.0.environment())
+            }
         })
     }
 

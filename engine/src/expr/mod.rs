@@ -11,7 +11,7 @@ mod set;
 mod settings;
 mod subcolumns;
 
-pub(crate) use binder::{Binder, Scope, SubqueryResult, SubqueryUse};
+pub(crate) use binder::{Binder, Scope, SubqueryResult, SubqueryUse, is_literal};
 pub use data_types::resolve_type;
 pub use evaluate::evaluate_all;
 pub(crate) use evaluate::{gather, gather_block};

@@ -191,7 +191,7 @@ impl SelectScope<'_> {
         let results: Vec<Expr> = calls.iter().map(|call| call.column.clone()).chain([set_column.clone()]).collect();
         self.restate(late, &keys, &groupings, results)?;
         let totals_ignore_having = self.context.environment.settings.totals_mode == "before_having";
-let having = late.having.take_if(|_| select.with_totals).map(|having| having.expr);
+        let having = late.having.take_if(|_| select.with_totals).map(|having| having.expr);
         let is_empty_wanted = self.context.environment.settings.empty_result_for_aggregation_by_empty_set;
         // ClickHouse runs a correlated subquery as a join, in which no rows make no group: its `count()` is NULL, not 0.
         let is_correlated = self.planner.attempt.correlated[self.correlated_before..]
@@ -199,8 +199,16 @@ let having = late.having.take_if(|_| select.with_totals).map(|having| having.exp
             .any(|column| column.as_input() < Some(self.first_column));
         let has_keys_written = has_subtotals || matches!(select.group_by, Some(GroupBy::Keys(_)));
         let has_row_when_empty = !has_keys_written && !is_empty_wanted && !is_correlated;
-        let aggregation =
-            Aggregation { keys, sets, set_column, calls, has_row_when_empty, with_totals: select.with_totals, totals_ignore_having, having };
+        let aggregation = Aggregation {
+            keys,
+            sets,
+            set_column,
+            calls,
+            has_row_when_empty,
+            with_totals: select.with_totals,
+            totals_ignore_having,
+            having,
+        };
         Ok(self.having(Step::Aggregate(Box::new(step), aggregation), late))
     }
 

@@ -1,7 +1,7 @@
 //! The names of result columns.
 
 use super::scope::SelectScope;
-use crate::expr::Scope;
+use crate::expr::{Scope, is_literal};
 use crate::sql::ast::{self, Literal};
 use crate::sql::{column_name, column_name_with};
 
@@ -16,29 +16,24 @@ impl SelectScope<'_> {
                 }
             },
             ast::ExprKind::Subquery(_) => self.subquery_name(inner),
-ast::ExprKind::Function(call) if call.name == "exists" => self.subquery_name(call.arguments.first()?).filter(|name| name.len() == 1),
+            ast::ExprKind::Function(call) if call.name == "exists" => {
+                self.subquery_name(call.arguments.first()?).filter(|name| name.len() == 1)
+            }
             ast::ExprKind::Function(_) if is_literal(inner) => Some(column_name(&as_stored(inner, false))),
             _ => None,
         })
     }
-
 
     fn subquery_name(&self, subquery: &ast::Expr) -> Option<String> {
         self.subquery_names.iter().rfind(|named| named.0 == subquery.span).map(|named| named.1.clone())
     }
 }
 
-/// A literal, or brackets that hold only literals.
-fn is_literal(expr: &ast::Expr) -> bool {
-    let is_brackets = |call: &ast::Function| call.operator && matches!(&*call.name, "array" | "tuple");
-    let holds_literals = |call: &ast::Function| call.arguments.iter().all(is_literal);
-    expr.alias.is_none() && (expr.as_literal().is_some() || expr.as_function().is_some_and(|call| is_brackets(call) && holds_literals(call)))
-}
-
 /// ClickHouse names a literal array or tuple by the values that it stores: `[1, 2.5]` is `[1., 2.5]`.
 fn as_stored(expr: &ast::Expr, among_floats: bool) -> ast::Expr {
     fn has_float(expr: &ast::Expr) -> bool {
-        matches!(expr.as_literal(), Some(Literal::Float(_))) || expr.arguments_of("array").is_some_and(|all| all.iter().any(has_float))
+        matches!(expr.as_literal(), Some(Literal::Float(_)))
+            || expr.arguments_of("array").is_some_and(|all| all.iter().any(has_float))
     }
     let Some(call) = expr.as_function() else {
         return match expr.as_literal() {

@@ -24,7 +24,7 @@ impl SelectScope<'_> {
         let query = match &expr.kind {
             ast::ExprKind::Subquery(query) => {
                 self.subquery_names.push((expr.span, format!("_subquery_{}", self.planner.attempt.subqueries + 1)));
-self.planner.attempt.subqueries += u32::from(usage == SubqueryUse::Exists);
+                self.planner.attempt.subqueries += u32::from(usage == SubqueryUse::Exists);
                 &**query
             }
             _ => {
@@ -56,12 +56,12 @@ self.planner.attempt.subqueries += u32::from(usage == SubqueryUse::Exists);
         }
         let schema = analyzed.schema();
         if self.planner.runs_subqueries {
-let rows = self.planner.run(&analyzed, &self.context)?;
-if usage == SubqueryUse::Exists {
-// ClickHouse names it by its value.
-self.subquery_names.push((expr.span, rows.rows.to_string()));
-}
-return Ok(SubqueryResult::Rows(schema, rows));
+            let rows = self.planner.run(&analyzed, &self.context)?;
+            if usage == SubqueryUse::Exists {
+                // ClickHouse names it by its value.
+                self.subquery_names.push((expr.span, rows.rows.to_string()));
+            }
+            return Ok(SubqueryResult::Rows(schema, rows));
         }
         let placeholders = schema.iter().map(|field| Column::defaults(&field.data_type, 1)).collect();
         self.has_placeholders = true;

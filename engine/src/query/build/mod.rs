@@ -133,8 +133,8 @@ impl Builder {
             }
             Step::Limit(input, slice, ties) => {
                 // ClickHouse numbers rows before an offset skips them, unless they have just been sorted.
-let is_early = |expr: &&Expr| is_volatile(expr) && !matches!(**input, Step::Sort(..));
-let early: Vec<Expr> = ties.iter().chain(wanted.iter().filter(is_early)).cloned().collect();
+                let is_early = |expr: &&Expr| is_volatile(expr) && !matches!(**input, Step::Sort(..));
+                let early: Vec<Expr> = ties.iter().chain(wanted.iter().filter(is_early)).cloned().collect();
                 let carried = carry(wanted, &early);
                 let limit = slice.fixed().filter(|_| ties.is_empty()).map(|rows| rows.end);
                 let input = self.build(input, &[&carried[..], ties].concat(), Demand { limit, ..Demand::default() })?;

@@ -35,7 +35,8 @@ pub fn aggregate(
         merges_states,
         having,
         with_totals: aggregation.with_totals,
-totals_ignore_having: aggregation.totals_ignore_having, totals: None,
+        totals_ignore_having: aggregation.totals_ignore_having,
+        totals: None,
         output: Pieces::default(),
         runtime,
     })
@@ -96,7 +97,9 @@ impl Aggregate {
         if let Some(having) = &self.having {
             let kept = rows_where(&having.evaluate(&block)?.truth());
             block = block.keep(&kept);
-if !self.totals_ignore_having { set.states.iter_mut().for_each(|states| *states = states.take(&kept)); }
+            if !self.totals_ignore_having {
+                set.states.iter_mut().for_each(|states| *states = states.take(&kept));
+            }
         }
         if std::mem::take(&mut self.with_totals) {
             for (states, call) in set.states.iter_mut().zip(&self.calls) {
