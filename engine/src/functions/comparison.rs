@@ -70,6 +70,7 @@ fn compare(call: &Call) -> Result<Kernel> {
             return Kernel::new(UInt8, move |columns, _| Ok(compare_strings(test, is_padded, columns)))?.infallible();
         }
         (left, right) if left == right => None,
+        (Ipv4, Ipv6) | (Ipv6, Ipv4) => Some(Ipv6),
         (left, right) if left.is_date_or_time() && right.is_date_or_time() => Some(supertype(&types)?),
         (Decimal { .. }, DateTime(_)) | (DateTime(_), Decimal { .. }) => return Err(call.illegal()),
         (left, right) if is_numeric(left) && is_numeric(right) => match left.scale().max(right.scale()) {
@@ -200,6 +201,19 @@ fn extreme(call: &Call) -> Result<Kernel> {
     let common = match supertype(&types) {
         Ok(DataType::Bool) if is_pair_of_numbers => DataType::UInt8,
         Err(_) if is_pair_of_numbers => {
+            if types.iter().all(|of| of.base().is_integer() && primitive_of(of).bytes() == 8) {
+                // Of a UInt64 and an Int64, the greater is never negative and the lesser always fits in an Int64.
+                let (name, narrow) = (call.name, if is_greatest { DataType::UInt64 } else { DataType::Int64 });
+                return call.composed(move |operands, environment| {
+                    let like = |base: &DataType, model: &Operand| {
+                        if model.data_type.is_nullable() { base.nullable() } else { base.clone() }
+                    };
+                    let wide =
+                        operands.iter().map(|operand| operand.cast(&like(&DataType::Int128, operand), environment));
+                    let chosen = apply(name, &wide.collect::<Result<Vec<_>>>()?, environment)?;
+                    chosen.cast(&like(&narrow, &chosen), environment)
+                });
+            }
             let common = if either(DataType::is_float) { DataType::Float64 } else { DataType::Int128 };
             call.require(either(DataType::is_decimal) == either(DataType::is_float))?;
             if types.iter().any(DataType::is_nullable) { common.nullable() } else { common }

@@ -209,6 +209,11 @@ fn to_type(call: &Call) -> Result<Kernel> {
         return Kernel::relabel(source.clone());
     }
     let wrap = |base: DataType| if source.is_nullable() { base.nullable() } else { base };
+    if target.is_date() && used == 2 && source.base().is_number() {
+        let mut environment = call.environment();
+        std::rc::Rc::make_mut(&mut environment.settings).session_timezone = call.text(1);
+        return conversion(&Call { context: &environment, ..*call }, wrap(target), CastMode::Wrapping);
+    }
     if target.is_date() && used == 2 && !source.base().is_string() && !source.base().is_date() {
         let local = DataType::DateTime64 { scale: source.base().scale(), zone: call.zone_name(1, 0)? };
         let (local, target) = (wrap(local), wrap(target));
@@ -228,7 +233,7 @@ fn parse_leniently(call: &Call) -> Result<Kernel> {
     }
     call.require(call.type_of(0).is_string())?;
     let mut parser = Parser::new(&target, call.context.environment())?;
-    parser.is_checked = true;
+    (parser.is_checked, parser.wants_plain_times) = (true, true);
     let fallback = if fallback == "Null" { Value::Null } else { parser.zero() };
     let is_padded = *call.type_of(0) != DataType::String;
     Kernel::per_row(result, move |row| {

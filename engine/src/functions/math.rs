@@ -8,7 +8,7 @@ use crate::bail;
 use crate::error::Result;
 use crate::types::DataType::{self, Float64, Int8, UInt8, UInt16, UInt64};
 use crate::types::text::power_of_ten;
-use crate::types::{Column, I256, Primitive, Value, supertype};
+use crate::types::{Column, I256, Primitive, U256, Value, supertype};
 
 pub(super) const FUNCTIONS: &[Definition] = &[
     define("round roundBankers floor ceil trunc", "r|i", round),
@@ -44,7 +44,7 @@ pub(super) const FUNCTIONS: &[Definition] = &[
     define("atan", "r", |call| unary(call, f64::atan)),
     define("sinh", "r", |call| unary(call, f64::sinh)),
     define("cosh", "r", |call| unary(call, f64::cosh)),
-    define("tanh", "r", |call| unary(call, f64::tanh)),
+    define("tanh", "r", |call| unary(call, |number| 2.0 / (1.0 + (-2.0 * number).exp()) - 1.0)),
     define("sigmoid", "r", |call| unary(call, |number| 1.0 / (1.0 + (-number).exp()))),
     define("degrees", "r", |call| unary(call, f64::to_degrees)),
     define("radians", "r", |call| unary(call, f64::to_radians)),
@@ -163,14 +163,11 @@ fn round_floats(column: &Column, digits: i64, rounding: Rounding, is_single: boo
 
 /// Rounds to a multiple of 10^`dropped`.
 fn round_integers(column: &Column, dropped: i64, rounding: Rounding, primitive: Primitive) -> Column {
+    let most = U256::MAX >> (256 - 8 * primitive.bytes() as u32 + u32::from(primitive.is_signed()));
     macro_rules! round {
         ($type:ty, $step:expr) => {{
             let step: $type = $step;
-            let most = if primitive.bytes() < 8 {
-                (1_i64 << (8 * primitive.bytes() - usize::from(primitive.is_signed()))) - 1
-            } else {
-                0
-            };
+            let most = <$type>::try_from(most).unwrap_or(<$type>::MAX);
             map_numbers(column, |number: $type| {
                 let rest = number % step;
                 let (size, half, toward_zero) = (rest.abs(), step / 2, number - rest);
@@ -182,7 +179,7 @@ fn round_integers(column: &Column, dropped: i64, rounding: Rounding, primitive: 
                     Rounding::Truncate => false,
                 };
                 let away = toward_zero.wrapping_add(step * rest.signum());
-                if goes_away && (most == 0 || away <= <$type>::from(most)) { away } else { toward_zero }
+                if goes_away && away <= most { away } else { toward_zero }
             })
         }};
     }

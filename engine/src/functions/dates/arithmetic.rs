@@ -162,12 +162,14 @@ fn boundaries(clock: &Clock, at: i64, unit: IntervalUnit) -> i64 {
         Month | Quarter | Year => Civil::from_days(clock.day(at)).months() / unit.length(),
         Week => monday_of(clock.day(at)).div_euclid(7),
         Day => clock.day(at),
-        Hour => clock.seconds(at).wrapping_add(clock.zone.offset(clock.seconds(at)) % 3600).div_euclid(3600),
+        // ClickHouse counts hours from the zone's own start of 1970, even if the two times are in different zones.
+        Hour => clock.seconds(at).wrapping_sub(clock.zone.offset(0)).div_euclid(3600),
         Minute => clock.seconds(at).div_euclid(60),
-        _ => clock
-            .seconds(at)
-            .wrapping_mul(NANOSECONDS / unit.length())
-            .wrapping_add(clock.nanoseconds(at) / unit.length()),
+        Second => clock.seconds(at),
+        _ => {
+            ((i128::from(clock.seconds(at)) * i128::from(NANOSECONDS) + i128::from(clock.nanoseconds(at)))
+                / i128::from(unit.length())) as i64
+        }
     }
 }
 

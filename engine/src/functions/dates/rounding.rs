@@ -145,9 +145,9 @@ fn to_start_of_interval(call: &Call) -> Result<Kernel> {
     let (clock, zone) = (Clock::new(call, 0, zone_at)?, call.zone_name(zone_at, 0)?);
     let result = match source {
         DataType::Date | DataType::Date32 => source.clone(),
-        DataType::DateTime(_) if unit >= Week && !has_origin => DataType::Date,
+
         DataType::DateTime(_) => DataType::DateTime(zone),
-        _ if unit >= Week && !has_origin => DataType::Date32,
+
         _ => DataType::DateTime64 { scale: source.scale().max(scale_of(unit)), zone },
     };
     if !has_origin {
@@ -204,10 +204,14 @@ fn tumble(call: &Call) -> Result<Kernel> {
             .composed(move |operands, _| Ok(operands[0].elements().swap_remove(usize::from(name == "tumbleEnd"))));
     }
     call.require(matches!(call.type_of(0), DataType::DateTime(_)))?;
-    interval_at(call, 1)?;
+    let (count, unit) = interval_at(call, 1)?;
     call.composed(move |operands, environment| {
         let start = apply("toStartOfInterval", operands, environment)?;
-        let end = apply("plus", &[start.clone(), operands[1].clone()], environment)?;
+        let start = if unit >= Week { start.cast(&DataType::Date, environment)? } else { start };
+        // A window of days is always a multiple of 24 hours long.
+        let seconds = Operand::constant(&DataType::Int64, &Value::Int(count.wrapping_mul(DAY)), start.column.len());
+        let end =
+            apply("plus", &[start.clone(), if unit == Day { seconds } else { operands[1].clone() }], environment)?;
         Ok(match name {
             "tumbleStart" => start,
             "tumbleEnd" => end,

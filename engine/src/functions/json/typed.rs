@@ -72,6 +72,7 @@ impl Extractor {
                 return Ok(number.parse::<i128>().ok().map(|number| Value::UInt((number != 0).into())));
             }
             (DataType::Bool, _) => return Ok(None),
+            (DataType::UInt8 | DataType::Int8, Json::Bool(flag)) => Value::UInt(flag.into()),
             (_, Json::String(string)) => return self.parse(&string),
             (DataType::String | DataType::FixedString(_), _) => {
                 return Ok(minified(text)?.as_bytes().and_then(|raw| self.parser.try_parse(raw).ok()));

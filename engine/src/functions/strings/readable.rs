@@ -62,7 +62,9 @@ fn in_units(mut number: f64, step: f64, units: &str, digits: usize) -> String {
     while let Some(larger) = units.next().filter(|_| number.abs() >= step) {
         (number, unit) = (number / step, larger);
     }
-    format!("{number:.digits$}").to_lowercase() + unit
+    // An exact half rounds away from zero, where Rust would round it to even.
+    let is_half = (number * 2_f64.powi(digits as i32 + 1)).abs() % 2.0 == 1.0;
+    format!("{:.digits$}", if is_half { number * (1.0 + f64::EPSILON) } else { number }).to_lowercase() + unit
 }
 
 fn time_delta(call: &Call) -> Result<Kernel> {

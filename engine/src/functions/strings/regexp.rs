@@ -304,7 +304,7 @@ fn replace(call: &Call) -> Result<Kernel> {
             }
             memory::reserve(2 * out.len() as u64)?;
             (copied, from) = (whole.end(), whole.end() + usize::from(whole.is_empty()));
-            if !is_global || whole.end() == text.len() {
+            if !is_global {
                 break;
             }
         }

@@ -4,7 +4,7 @@ use std::net::{Ipv4Addr, Ipv6Addr};
 
 use super::escape::read_quoted;
 use super::number::{read_decimal, read_float, read_integer};
-use super::time::{read_date, skip_time};
+use super::time::{Moment, read_date, read_plain_date_time, skip_time};
 use super::{Json, Read, eat, eat_while, eat_word, read_date_time};
 use crate::error::{Code, Error, Result};
 use crate::runtime::Environment;
@@ -23,6 +23,8 @@ pub struct Parser {
     children: Vec<Parser>,
     /// Whether an integer that does not fit is an error, as for `toUInt8OrNull`. By default it wraps.
     pub is_checked: bool,
+    /// Whether a time must be written in ClickHouse's own form, as for `toDateTimeOrNull`.
+    pub wants_plain_times: bool,
 }
 
 impl Parser {
@@ -34,7 +36,14 @@ impl Parser {
             children.push(Self { is_checked, ..Self::new(child, environment)? });
         }
         let zone = Zone::of(data_type, environment)?;
-        Ok(Self { data_type: data_type.clone(), zone, now: environment.now, children, is_checked: false })
+        Ok(Self {
+            data_type: data_type.clone(),
+            zone,
+            now: environment.now,
+            children,
+            is_checked: false,
+            wants_plain_times: false,
+        })
     }
 
     /// Adds one whole field, already free of its format's quotes and escapes. Text left over after the value is
@@ -130,11 +139,11 @@ impl Parser {
                 }
             }
             DataType::DateTime(_) => {
-                Value::UInt(read_date_time(text, &self.zone, self.now, false)?.seconds.clamp(0, u32::MAX.into()) as u64)
+                Value::UInt(self.read_moment(text, None)?.seconds.clamp(0, u32::MAX.into()) as u64)
             }
-            DataType::DateTime64 { scale, .. } => Value::Int(
-                read_date_time(text, &self.zone, self.now, false)?.ticks(*scale).ok_or(Code::DecimalOverflow)?,
-            ),
+            DataType::DateTime64 { scale, .. } => {
+                Value::Int(self.read_moment(text, Some(*scale))?.ticks(*scale).ok_or(Code::DecimalOverflow)?)
+            }
             DataType::Uuid => {
                 let digits = text.split_off(..if text.get(8) == Some(&b'-') { 36 } else { 32 }).unwrap_or_default();
                 let uuid = uuid::Uuid::try_parse_ascii(digits).map_err(|_| Code::CannotParseUuid)?;
@@ -152,6 +161,14 @@ impl Parser {
             }
             _ => read_integer(text, primitive, self.is_checked)?,
         })
+    }
+
+    fn read_moment(&self, text: &mut &[u8], scale: Option<u8>) -> Read<Moment> {
+        if self.wants_plain_times {
+            read_plain_date_time(text, &self.zone, scale)
+        } else {
+            read_date_time(text, &self.zone, self.now, false)
+        }
     }
 
     /// A bare number where a time is wanted counts seconds.

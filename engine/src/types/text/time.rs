@@ -78,6 +78,40 @@ pub(super) fn skip_time(text: &mut &[u8]) {
     }
 }
 
+/// Reads `2024-01-02 03:04:05`, a date alone, or a timestamp: all that `toDateTimeOrNull` accepts. `scale` is that of
+/// a DateTime64, which may also have a fraction.
+pub(super) fn read_plain_date_time(text: &mut &[u8], zone: &Zone, scale: Option<u8>) -> Read<Moment> {
+    let mut moment = Moment::default();
+    if text.iter().take(5).filter(|byte| byte.is_ascii_digit()).count() == 5 {
+        let digits = eat_while(text, u8::is_ascii_digit);
+        moment.seconds = digits_value(&digits[..digits.len().min(18)]);
+        // Past the year 2300, a number is taken to count ticks.
+        if let (Some(scale), 10_413_792_000.., None) = (scale, moment.seconds, text.first()) {
+            let (seconds, fraction) = digits.split_at(digits.len() - usize::from(scale));
+            return Ok(Moment { seconds: digits_value(seconds), nanoseconds: nanoseconds(fraction) });
+        }
+    } else {
+        let day = read_date(
+            &mut text
+                .split_off(..10)
+                .filter(|date| date[8].is_ascii_digit() && date[6].is_ascii_digit())
+                .ok_or(BAD_TIME)?,
+        );
+        let mut time = 0;
+        if let [b' ' | b'T', clock @ ..] = text {
+            let clock =
+                clock.get(..8).filter(|clock| clock.chunks(3).all(|part| part[..2].iter().all(u8::is_ascii_digit)));
+            time = clock.ok_or(BAD_TIME)?.chunks(3).fold(0, |seconds, part| seconds * 60 + digits_value(&part[..2]));
+            *text = &text[9..];
+        }
+        moment.seconds = day.map_err(|_| BAD_TIME)?.map_or(0, |day| zone.instant(day * DAY + time));
+    }
+    if scale.is_some() && eat(text, b'.') {
+        moment.nanoseconds = nanoseconds(eat_while(text, u8::is_ascii_digit));
+    }
+    Ok(moment)
+}
+
 /// ClickHouse's "best effort": ISO 8601, RFC 2822, timestamps, `02/01/2024`, `Jan 2, 2024 3:04 PM` and the like.
 /// `now` supplies a missing year.
 pub fn read_date_time(text: &mut &[u8], zone: &Zone, now: i64, is_month_first: bool) -> Read<Moment> {
