@@ -2,7 +2,7 @@
 
 use super::{Call, Expr, ExprKind, resolve_type};
 use crate::error::{Result, Span};
-use crate::functions::{self, Argument, Context};
+use crate::functions::{self, Argument, Context, Function};
 use crate::runtime::{Environment, memory};
 use crate::types::{Block, Column, DataType, Value};
 use crate::{aggregates, bail, sql};
@@ -32,6 +32,11 @@ impl Expr {
     /// The `AND` of `conditions`, if there are any.
     pub fn all(mut conditions: Vec<Expr>, environment: &Environment) -> Result<Option<Self>> {
         if conditions.len() < 2 { Ok(conditions.pop()) } else { Self::call("and", conditions, environment).map(Some) }
+    }
+
+    /// A call of a function that a query has made for itself.
+    pub(crate) fn custom(function: Function, arguments: Vec<Expr>) -> Result<Self> {
+        Self::bound(function, arguments, None)
     }
 
     pub(crate) fn text(text: impl Into<String>) -> Self {
@@ -106,6 +111,10 @@ impl Expr {
             _ if aggregates::scalar::exists(name) => aggregates::scalar::bind(name, &described, context)?,
             _ => functions::bind(name, &described, context)?,
         };
+        Self::bound(function, arguments, span)
+    }
+
+    fn bound(function: Function, arguments: Vec<Expr>, span: Option<Span>) -> Result<Self> {
         let data_type = function.result_type.clone();
         match &function.constant {
             Some(value) => Ok(Self::constant(data_type, value.clone())),

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use super::{Expr, ExprKind};
-use crate::error::{Code, Result};
+use crate::error::{Code, Error, Result};
 use crate::functions::{CastMode, cast, cast_with};
 use crate::runtime::Environment;
 use crate::types::{Block, Buffer, Column, DataType, Field, GroupIndex, NO_GROUP, Value, rows_where};
@@ -253,6 +253,9 @@ fn convert_exactly(
     }
     if *from.base() == DataType::Nothing || *to == DataType::Nothing {
         return Ok(Column::nullable(vec![1; column.len()], Column::defaults(to, column.len())));
+    }
+    if matches!(to, DataType::Variant(_)) {
+        return Err(Error::unsupported("IN with a Variant on its left"));
     }
     if !to.can_be_inside_nullable() {
         return cast(column, from, to, environment);

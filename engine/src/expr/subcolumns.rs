@@ -53,8 +53,12 @@ pub(crate) fn subcolumn(whole: Expr, path: &[String], environment: &Environment)
             let Some(position) = position.filter(|&position| position < tuple.types.len()) else { return Ok(None) };
             Expr::call("tupleElement", vec![whole.clone(), Expr::number(position as u64 + 1)], environment)?
         }
-        (DataType::Map(_), "keys") => call("mapKeys")?,
-        (DataType::Map(_), "values") => call("mapValues")?,
+        (DataType::Map(entry), "keys") => {
+            call("mapKeys")?.cast(&DataType::array(entry.children()[0].clone()), environment)?
+        }
+        (DataType::Map(entry), "values") => {
+            call("mapValues")?.cast(&DataType::array(entry.children()[1].clone()), environment)?
+        }
         (DataType::Array(_) | DataType::Map(_), "size0") | (DataType::String, "size") => call("length")?,
         (DataType::Array(element), _) => {
             let parameter = Expr::new(ExprKind::Parameter(0), DataType::clone(element));

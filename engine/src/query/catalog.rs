@@ -15,6 +15,11 @@ pub trait Catalog {
     /// A table function that needs the database, such as `merge`. `None` if there is none of that name.
     fn table_function(&self, call: &ast::Function, environment: &Environment) -> Result<Option<Relation>>;
 
+    /// The positions of the key columns, if the table's engine is `Join(ANY, LEFT, …)`.
+    fn join_keys(&self, _name: &ast::TableName, _environment: &Environment) -> Option<Vec<usize>> {
+        None
+    }
+
     /// `EXPLAIN` used as a subquery.
     fn explain(self: Rc<Self>, explain: &ast::Explain, environment: &Environment) -> Result<Rc<dyn Table>>;
 }

@@ -25,13 +25,14 @@ use crate::runtime::{Environment, Work};
 use crate::sql::ast;
 use crate::types::{Block, Field, Schema};
 use analyze::Planner;
-use operators::{Meter, Pull, Stream};
+use operators::{Counter, Meter, Pull, Stream};
 
 /// A query that is ready to run.
 pub struct Plan {
     schema: Schema,
     stream: Stream,
     meter: Meter,
+    rows_before_limit: Counter,
     work: Rc<Work>,
 }
 
@@ -83,6 +84,11 @@ impl Plan {
                 Pull::Done => return Ok(None),
             }
         }
+    }
+
+    /// How many rows have reached the outermost `LIMIT`, if the query has one.
+    pub fn rows_before_limit(&self) -> Option<u64> {
+        self.rows_before_limit.get()
     }
 
     /// The row of `WITH TOTALS`, once [`Plan::next`] has given `None`.

@@ -55,3 +55,7 @@ SELECT * FROM (SELECT 1) PREWHERE 1;
 SELECT * FROM (SELECT 1) FINAL;
 SELECT * FROM t FINAL;
 SELECT * FROM t SAMPLE 0.1;
+SELECT [1, 2.5], [[1], [2.5]], array(1, 2.5), (true, [false]);
+SELECT [1, 'a'];
+SELECT length(arrayDistinct(arrayMap(x -> rand(), range(10 + k)))) AS different FROM t;
+WITH a AS (SELECT 1), a AS (SELECT 2) SELECT * FROM a;

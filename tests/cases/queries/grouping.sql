@@ -46,3 +46,7 @@ SELECT k, count() FROM t GROUP BY ROLLUP(k) WITH TOTALS ORDER BY k;
 SELECT * FROM (SELECT k, count() FROM t GROUP BY k WITH TOTALS) WHERE k > 1 ORDER BY k;
 SELECT k FROM t WITH TOTALS;
 SELECT number % 3 AS r, count(), sum(number) FROM numbers(100) GROUP BY r SETTINGS max_block_size = 7;
+SELECT k, sum(v) FROM t GROUP BY k WITH TOTALS HAVING count() = 1 ORDER BY k SETTINGS totals_mode = 'before_having';
+SELECT 1, count() FROM t WHERE 0 GROUP BY ALL;
+SELECT 4 AS c, count() FROM t WHERE 0 GROUP BY GROUPING SETS (c, ());
+SELECT count() FROM t GROUP BY if(k = 1, 1, 'a');

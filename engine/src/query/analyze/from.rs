@@ -103,13 +103,12 @@ impl SelectScope<'_> {
         if let Some(relation) = catalog.table_function(call, self.environment())? {
             return Ok((relation, Vec::new(), Vec::new()));
         }
-        let (database, name) =
-            call.name.split_once('.').map_or((None, &*call.name), |(left, right)| (Some(left), right));
-        let view = match catalog.relation(&ast::TableName::new(database, name), self.environment()) {
+        let name = table_name(&call.name);
+        let view = match catalog.relation(&name, self.environment()) {
             Ok(view @ Relation::View(_)) => view,
             Err(error) if error.code() != Code::UnknownTable => return Err(error),
-            _ if tables::is_known_to_clickhouse(name) => {
-                return Err(Error::unsupported(format_args!("the table function {name}")));
+            _ if tables::is_known_to_clickhouse(&call.name) => {
+                return Err(Error::unsupported(format_args!("the table function {}", call.name)));
             }
             _ => bail!(UnknownFunction, "There is no table function or parameterized view named {}", call.name),
         };
@@ -122,7 +121,11 @@ impl SelectScope<'_> {
         if let Some((name, _)) = parameters.iter().find(|parameter| !parameter.1.inputs().is_empty()) {
             bail!(BadArguments, "The value of the parameter {name} must be a constant");
         }
-        Ok((view, vec![database.unwrap_or(&self.context.environment.database).to_owned(), name.to_owned()], parameters))
+        Ok((
+            view,
+            vec![name.database.unwrap_or_else(|| self.context.environment.database.to_string()), name.name],
+            parameters,
+        ))
     }
 
     fn view(&mut self, view: &View, parameters: Vec<Named>, path: &[String]) -> Result<(Step, Source)> {
@@ -216,6 +219,12 @@ impl SelectScope<'_> {
         }
         Ok(aliases)
     }
+}
+
+/// `name` or `database.name`.
+pub fn table_name(text: &str) -> ast::TableName {
+    text.split_once('.')
+        .map_or_else(|| ast::TableName::new(None, text), |(database, name)| ast::TableName::new(Some(database), name))
 }
 
 fn rename<'a>(names: impl ExactSizeIterator<Item = &'a mut String>, new_names: &[String]) -> Result<()> {

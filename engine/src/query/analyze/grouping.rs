@@ -197,7 +197,9 @@ impl SelectScope<'_> {
         let is_correlated = self.planner.attempt.correlated[self.correlated_before..]
             .iter()
             .any(|column| column.as_input() < Some(self.first_column));
-        let has_keys_written = has_subtotals || matches!(select.group_by, Some(GroupBy::Keys(_)));
+        let has_only_constant_keys = !keys.is_empty() && keys.iter().all(|key| key.source.as_constant().is_some());
+        let has_keys_written =
+            has_subtotals || has_only_constant_keys || matches!(select.group_by, Some(GroupBy::Keys(_)));
         let has_row_when_empty = !has_keys_written && !is_empty_wanted && !is_correlated;
         let aggregation = Aggregation {
             keys,

@@ -3,6 +3,7 @@
 mod asterisk;
 mod from;
 mod grouping;
+mod join_get;
 mod joins;
 mod naming;
 mod order;
@@ -150,8 +151,10 @@ impl Planner {
     }
 
     fn start(&self, analyzed: &Analyzed, environment: &Environment) -> Result<Plan> {
-        let stream = Builder::new(environment, self.meter.clone()).stream(&analyzed.step, &analyzed.columns)?;
-        Ok(Plan { schema: analyzed.schema(), stream, meter: self.meter.clone(), work: environment.work.clone() })
+        let builder = Builder::new(environment, self.meter.clone());
+        let stream = builder.stream(&analyzed.step, &analyzed.columns)?;
+        let (meter, work) = (self.meter.clone(), environment.work.clone());
+        Ok(Plan { schema: analyzed.schema(), stream, meter, rows_before_limit: builder.rows_before_limit, work })
     }
 
     fn new_column(&mut self, data_type: &DataType) -> Expr {

@@ -6,7 +6,7 @@ use crate::error::{At, Error, Result};
 use crate::expr::{self, Expr, Scope};
 use crate::query::steps::{Amount, Fill, FillKey, OrderKey, Slice, Step, Stride};
 use crate::sql::ast;
-use crate::types::{DataType, Value};
+use crate::types::{DataType, Field, Value};
 use crate::{bail, error};
 
 pub struct Ordering {
@@ -185,21 +185,39 @@ impl SelectScope<'_> {
         })
     }
 
-    fn interpolations(&self, result: &Analyzed, items: &[usize], keys: &[usize]) -> Result<Vec<(usize, Expr)>> {
+    /// Binds `expr` over the selected columns. Other aliases may be used if they are constants.
+    fn bind_over_result(&mut self, expr: &ast::Expr, schema: &[Field]) -> Result<Expr> {
+        let mut fields = schema.to_vec();
+        let mut constants = Vec::new();
+        expr.any(&mut |part| {
+            if let Some(name) = part.as_name().filter(|name| fields.iter().all(|field| field.name != *name))
+                && let Some(constant) = self.bind(part).ok().filter(|bound| bound.as_constant().is_some())
+            {
+                fields.push(Field::new(name, constant.data_type().clone()));
+                constants.push(constant);
+            }
+            false
+        });
+        let bound = expr::bind(expr, &fields, self.environment())?;
+        Ok(bound.replace(&mut |part| constants.get(part.as_input()?.checked_sub(schema.len())?).cloned()))
+    }
+
+    fn interpolations(&mut self, result: &Analyzed, items: &[usize], keys: &[usize]) -> Result<Vec<(usize, Expr)>> {
         let Some(written) = &self.select.interpolate else { return Ok(Vec::new()) };
         let schema = result.schema();
         if written.is_empty() {
             let others = items.iter().zip(schema).filter(|(position, _)| !keys.contains(position));
             return Ok(others.map(|(&position, field)| (position, Expr::input(position, field.data_type))).collect());
         }
-        let interpolation = |ast::Interpolation { column, expr }: &ast::Interpolation| {
+        let mut interpolation = |ast::Interpolation { column, expr }: &ast::Interpolation| {
             let item = result.names.iter().position(|name| name == column);
             let item =
                 item.ok_or_else(|| error!(UnknownIdentifier, "INTERPOLATE names {column}, which is not selected"))?;
             if keys.contains(&items[item]) {
                 bail!(InvalidWithFillExpression, "{column} is a key of ORDER BY, and cannot be interpolated");
             }
-            let value = self.cast(&expr::bind(expr, &schema, self.environment())?, &schema[item].data_type)?;
+            let value = self.bind_over_result(expr, &schema)?;
+            let value = self.cast(&value, &schema[item].data_type)?;
             Ok((items[item], value.renumber(&|item| items[item])))
         };
         written.iter().map(|written| interpolation(written).at(written.expr.span)).collect()

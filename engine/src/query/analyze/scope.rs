@@ -200,6 +200,7 @@ impl<'a> SelectScope<'a> {
         Ok(Some(match &*call.name {
             _ if call.window.is_some() => self.window_call(call)?,
             "arrayJoin" => self.array_join_call(&call.arguments)?,
+            "joinGet" | "joinGetOrNull" => self.join_get(call)?,
             name if name.eq_ignore_ascii_case("grouping") => self.grouping_call(&call.arguments)?,
             name if functions::exists(name) => return Ok(None),
             name if super::windows::is_window_function(name) => bail!(BadArguments, "{name} needs an OVER clause"),

@@ -125,8 +125,11 @@ impl Sources {
 
     fn is_taken(&self, parts: &[String], table: usize, is_alias: &dyn Fn(&str) -> bool) -> bool {
         let is_claimed = |(other, source): (usize, &Source)| other != table && source.claims(parts);
-        // Of two tables, a bare name means the left one.
-        let yields_names = table > 0 || self.tables.len() > 2;
+        // Of two tables, a bare name means the left one, except after `RIGHT JOIN … USING`.
+        let is_right_column = |shared: &Named| {
+            shared.0 == parts[0] && self.tables.last().and_then(|right| right.column(&shared.0)) == Some(&shared.1)
+        };
+        let yields_names = table > 0 || self.tables.len() > 2 || self.shared.iter().any(is_right_column);
         is_alias(&parts[0]) || yields_names && self.tables.iter().enumerate().any(is_claimed)
     }
 }

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use super::from::table_name;
 use super::scope::{Expansion, SelectScope};
 use super::{Analyzed, Context, NamedQuery, Planner};
 use crate::error::{Error, Result};
@@ -28,10 +29,7 @@ impl SelectScope<'_> {
                 &**query
             }
             _ => {
-                let name = expr.as_name().unwrap_or_default();
-                let (database, table) =
-                    name.split_once('.').map_or((None, &*name), |(left, right)| (Some(left), right));
-                let from = ast::TableSource::Table(ast::TableName::new(database, table)).into();
+                let from = ast::TableSource::Table(table_name(&expr.as_name().unwrap_or_default())).into();
                 table_query =
                     ast::Select { items: vec![ast::Expr::asterisk()], from: Some(from), ..Default::default() }.into();
                 &table_query

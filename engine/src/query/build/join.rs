@@ -96,6 +96,9 @@ impl Builder {
         let types = operands.map(|operand| operand.data_type().plain().clone());
         let common = match supertype(&types) {
             Err(_) if types.iter().all(|data_type| data_type.base().is_integer()) => DataType::Int256.nullable(),
+            Err(_) if types.iter().any(|data_type| matches!(data_type, DataType::Variant(_))) => {
+                return Err(Error::unsupported("joining on a Variant"));
+            }
             common => common?,
         };
         let cast = |operand: &Expr| match *operand.data_type().plain() == common {

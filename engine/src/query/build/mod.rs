@@ -7,12 +7,14 @@
 mod join;
 mod projections;
 
+use std::rc::Rc;
+
 use foldhash::{HashMap, HashSet};
 
 pub use projections::stored_query;
 
 use super::ScanRequest;
-use super::operators::{self, Meter, Runtime, Stream};
+use super::operators::{self, Counter, Meter, Runtime, Stream};
 use super::steps::{
     Aggregation, ArrayJoin, Combination, Correlated, Definition, Scan, Step, Window, substitute, types_of,
 };
@@ -32,6 +34,8 @@ pub struct Builder {
     outer_values: Vec<Definition>,
     environment: Environment,
     runtime: Runtime,
+    /// Counts the rows that reach the outermost `LIMIT`, if there is one.
+    pub rows_before_limit: Counter,
 }
 
 /// What is known of the rows that will be used.
@@ -42,6 +46,8 @@ struct Demand {
     /// No more than this many of the first rows are read.
     limit: Option<u64>,
     only_counts: bool,
+    /// Set for a sort under the outermost `LIMIT`, whose input is what is counted.
+    counts_input: bool,
 }
 
 /// An operator, and what each column of its blocks holds.
@@ -51,6 +57,7 @@ impl Builder {
     pub fn new(environment: &Environment, meter: Meter) -> Self {
         Self {
             outer_values: Vec::new(),
+            rows_before_limit: Counter::default(),
             environment: environment.clone(),
             runtime: Runtime { meter, block_rows: block_rows(environment) },
         }
@@ -120,7 +127,7 @@ impl Builder {
                 let own: Vec<_> = keys.iter().map(|key| key.expr.clone()).collect();
                 let carried = carry(wanted, &own);
                 let input = self.build(input, &[&carried[..], &own].concat(), rows_only(&demand))?;
-                (operators::sort(input, keys, demand.limit, runtime), carried)
+                (operators::sort(self.count_if(demand.counts_input, input), keys, demand.limit, runtime), carried)
             }
             Step::Fill(input, fill) => {
                 let sources: Vec<_> = fill.columns.iter().map(|definition| definition.source.clone()).collect();
@@ -137,11 +144,23 @@ impl Builder {
                 let early: Vec<Expr> = ties.iter().chain(wanted.iter().filter(is_early)).cloned().collect();
                 let carried = carry(wanted, &early);
                 let limit = slice.fixed().filter(|_| ties.is_empty()).map(|rows| rows.end);
-                let input = self.build(input, &[&carried[..], ties].concat(), Demand { limit, ..Demand::default() })?;
+                let is_outermost = self.rows_before_limit.get().is_none();
+                self.rows_before_limit.update(|rows| rows.or(Some(0)));
+                let counts_input = is_outermost && matches!(**input, Step::Sort(..));
+                let input = self.build(
+                    input,
+                    &[&carried[..], ties].concat(),
+                    Demand { limit, counts_input, ..Demand::default() },
+                )?;
+                let input = self.count_if(is_outermost && !counts_input, input);
                 (operators::limit(input, *slice, ties.len(), runtime), carried)
             }
             Step::Combine(combination) => self.combine(combination, wanted, demand)?,
         })
+    }
+
+    fn count_if(&self, is_counted: bool, stream: Stream) -> Stream {
+        if is_counted { operators::count(stream, self.rows_before_limit.clone()) } else { stream }
     }
 
     fn scan(&self, scan: &Scan, wanted: &[Expr], demand: Demand) -> Result<Output> {
@@ -153,15 +172,21 @@ impl Builder {
         }
         let filter = scan.hints(&demand.conditions);
         let is_whole = scan.table.keeps_blocks_whole() || demand.only_counts && columns.is_empty() && filter.is_empty();
+        let mut environment = scan.environment.clone();
+        if let Some(limit) =
+            demand.limit.filter(|&limit| limit < environment.settings.max_block_size && scan.prewhere.is_none())
+        {
+            Rc::make_mut(&mut environment.settings).max_block_size = limit.max(1);
+        }
+        let block_rows = if is_whole { usize::MAX } else { block_rows(&environment) };
         let blocks = scan.table.clone().scan(ScanRequest {
             columns: columns.iter().filter_map(Expr::as_input).map(|column| column - own.start).collect(),
             filter,
             prewhere: scan.prewhere.as_ref().map(|condition| condition.renumber(&|column| column - own.start)),
             is_final: scan.is_final,
             only_counts: demand.only_counts,
-            environment: scan.environment.clone(),
+            environment,
         })?;
-        let block_rows = if is_whole { usize::MAX } else { block_rows(&scan.environment) };
         Ok((operators::scan(blocks, Runtime { block_rows, ..self.runtime.clone() }), columns))
     }
 
@@ -209,8 +234,8 @@ impl Builder {
         let merges_states = stored.is_some();
         let keys = all.keys.iter().map(|key| key.source.clone());
         let sources: Vec<_> = keys.chain(calls.iter().flat_map(|call| call.arguments.clone())).collect();
-        let input =
-            stored.map_or_else(|| self.build(input, &sources, Demand { conditions, limit: None, only_counts }), Ok)?;
+        let input = stored
+            .map_or_else(|| self.build(input, &sources, Demand { conditions, only_counts, ..Demand::default() }), Ok)?;
         let mut layout = columns_of(&all.keys);
         layout.extend(calls.iter().map(|call| call.column.clone()).chain([all.set_column.clone()]));
         let having = all.having.as_ref().map(|having| locate(std::slice::from_ref(having), &layout)).transpose()?;

@@ -304,13 +304,16 @@ fn interpolate(fill: &Fill, mut block: Block, sources: &[u32]) -> Result<Block> 
         fill.interpolations.iter().map(|(_, expr)| ColumnBuilder::new(expr.data_type())).collect();
     let mut previous =
         Block::new(fill.columns.iter().map(|own| Column::defaults(own.column.data_type(), 1)).collect(), 1);
+    let mut latest: Vec<Column> =
+        fill.interpolations.iter().map(|(position, _)| previous.columns[*position].clone()).collect();
     for (row, &source) in sources.iter().enumerate() {
-        let mut current = block.slice(row..row + 1);
-        for ((position, expr), builder) in fill.interpolations.iter().zip(&mut builders) {
-            if source == NO_GROUP {
-                current.columns[*position] = expr.evaluate(&previous)?;
-            }
-            builder.push(&current.columns[*position].value(0));
+        let current = block.slice(row..row + 1);
+        for (((position, expr), builder), latest) in fill.interpolations.iter().zip(&mut builders).zip(&mut latest) {
+            // As in ClickHouse, a column sees its own interpolated value in the row before, but not those of others.
+            let mut seen = previous.clone();
+            seen.columns[*position] = latest.clone();
+            *latest = if source == NO_GROUP { expr.evaluate(&seen)? } else { current.columns[*position].clone() };
+            builder.push(&latest.value(0));
         }
         previous = current;
     }

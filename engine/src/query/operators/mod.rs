@@ -65,6 +65,8 @@ pub enum Pull {
 /// The rows handled since the query last had the chance to pause.
 pub type Meter = Rc<Cell<usize>>;
 
+pub type Counter = Rc<Cell<Option<u64>>>;
+
 #[derive(Clone)]
 pub struct Runtime {
     pub meter: Meter,
@@ -95,6 +97,13 @@ pub fn project(input: Stream, exprs: Vec<Expr>) -> Stream {
 /// Keeps the rows where the last column is true.
 pub fn filter(input: Stream) -> Stream {
     transform(input, 1, |block, own| Ok(block.keep(&rows_where(&own[0].truth()))))
+}
+
+pub fn count(input: Stream, counter: Counter) -> Stream {
+    transform(input, 0, move |block, _| {
+        counter.update(|rows| rows.map(|rows| rows + block.rows as u64));
+        Ok(block)
+    })
 }
 
 /// Changes each block, given apart from its last `own` columns. Totals are left as they are.
