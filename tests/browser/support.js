@@ -77,11 +77,15 @@ export class Playground {
     await this.settled();
   }
 
-  /** Puts text in place of the script, as pasting would. */
+  /** Puts text in place of the script, by pasting. */
   async paste(sql) {
     await this.editor.focus();
     await this.page.keyboard.press('ControlOrMeta+a');
-    await this.page.keyboard.insertText(sql);
+    await this.editor.evaluate((editor, text) => {
+      const clipboardData = new DataTransfer();
+      clipboardData.setData('text/plain', text);
+      editor.dispatchEvent(new ClipboardEvent('paste', { clipboardData, bubbles: true }));
+    }, sql);
   }
 
   async run(sql) {

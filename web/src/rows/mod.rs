@@ -107,6 +107,9 @@ fn row_view(row: &Row, columns: &[ColumnHead], style: RowStyle, tab_stop: &mut b
             Change::Changed => Some("changed"),
             Change::Lost => Some("lost"),
         };
+        if style.moving.is_some() && column.data_type == "UUID" {
+            return html! { <td title={cell.text.clone()}>{abridge_uuid(&cell.text)}</td> };
+        }
         let button = style.openable.then_some((index, &mut *tab_stop));
         let class = classes!(column.numeric.then_some("numeric"), change);
         html! { <td {class}>{cell_view(cell, style.bytes, button)}</td> }
@@ -136,7 +139,10 @@ fn cell_view(cell: &Cell, as_bytes: bool, button: Option<(usize, &mut bool)>) ->
             <span class="chip">{bytes}</span>
         } else {
             for chip in chips { <span class="chip">{chip}</span>{" "} }
-            <span class="final">{"→ "}{&cell.text}</span>
+            // A sum or a count is its own final value.
+            if !matches!(&chips[..], [only] if only.rsplit(' ').next() == Some(&cell.text)) {
+                <span class="final">{"→ "}{&cell.text}</span>
+            }
         }
     };
     let Some((column, tab_stop)) = button else { return html! { <span class="state">{content}</span> } };
@@ -153,4 +159,9 @@ fn cell_view(cell: &Cell, as_bytes: bool, button: Option<(usize, &mut bool)>) ->
             {content}
         </button>
     }
+}
+
+/// A whole one would take half a card.
+fn abridge_uuid(text: &str) -> String {
+    format!("{}…{}", text.get(..4).unwrap_or_default(), text.get(32..).unwrap_or_default())
 }

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use mergescope_engine::inspect::scene::{Card, Proposal, Table, View, ViewKind};
 use mergescope_engine::inspect::script::{merge_all_sql, merge_sql};
-use mergescope_engine::inspect::words::{count, list, number};
+use mergescope_engine::inspect::words::{count, number};
 use yew::prelude::*;
 
 use super::parts::Parts;
@@ -37,18 +37,25 @@ pub fn CardView(CardProps { card }: &CardProps) -> Html {
             data-view={card.view.as_ref().map(|_| label.clone())}
         >
             <div class="card-head">
-                <h2>{&label}</h2>
+                <h2>
+                    if label != card.id.name { <span class="database">{&card.id.database}{"."}</span><wbr /> }
+                    {&card.id.name}
+                </h2>
                 if let Some(table) = &card.table {
                     <span class="tag" title={table.rule.clone()}>{&table.engine}</span>
                 }
                 {button(format!("{fold} {label}"), toggle(&collapsed)).symbol(symbol).quiet().class("fold")}
             </div>
             {for card.view.iter().map(|view| view_body(view, *collapsed))}
-            {for card.table.iter().map(|table| html! { <p class="facts">{table_facts(table)}</p> })}
+            if let Some(table) = &card.table {
+                <p class="facts">for fact in table_facts(table) { <span>{fact}</span>{" "} }</p>
+            }
             if !*collapsed && card.table.is_some() {
+                // Above the parts, so that the buttons stay under the pointer as the parts shrink.
+                if has_parts { <MergeButtons card={card.clone()} /> }
                 <Parts card={card.clone()} bytes={*bytes} />
                 if has_parts {
-                    <MergeButtons card={card.clone()} />
+                    {for card.table.iter().flat_map(|table| &table.next_merge).map(proposal_view)}
                     <div class="card-links">
                         {button("History", app.on(move |app| app.show(Panel::MergeTree(id.clone()))))
                             .quiet()
@@ -77,26 +84,23 @@ fn MergeButtons(CardProps { card }: &CardProps) -> Html {
     let run = |label: &'static str, sql: String| button(label, app.on(move |app| app.run_sql(&sql))).ready(settled);
     let next = table.next_merge.as_ref();
     html! {
-        <>
-            <div class="actions">
-                {run("Merge next", next.map(|next| merge_sql(&card.id, &next.parts)).unwrap_or_default())
-                    .enabled(next.is_some())
-                    .primary(next.is_some() && table.keys.is_some_and(|keys| keys < table.rows))
-                    .hint(next.map_or("No two parts can merge".to_owned(), |next| next.reason.clone()))
-                    .class("merge-next")}
-                {run("Merge selected", merge_sql(&card.id, &selected))
-                    .enabled(selected.len() > 1)
-                    .hint("Select two or more neighbouring parts")}
-                {run("Merge all", merge_all_sql(&card.id)).hint("Leave one part in each partition")}
-            </div>
-            {for next.map(proposal_view)}
-        </>
+        <div class="actions">
+            {run("Merge next", next.map(|next| merge_sql(&card.id, &next.parts)).unwrap_or_default())
+                .enabled(next.is_some())
+                .primary(next.is_some() && table.keys.is_some_and(|keys| keys < table.rows))
+                .hint(next.map_or("No two parts can merge".to_owned(), |next| next.reason.clone()))
+                .class("merge-next")}
+            {run("Merge selected", merge_sql(&card.id, &selected))
+                .enabled(selected.len() > 1)
+                .hint("Select two or more neighbouring parts")}
+            {run("Merge all", merge_all_sql(&card.id)).hint("Leave one part in each partition")}
+        </div>
     }
 }
 
 fn proposal_view(next: &Proposal) -> Html {
-    let parts = if next.parts.len() > 2 { count(next.parts.len(), "part") } else { list(&next.parts) };
-    let server = if next.due { "A real server would start it now." } else { "A real server would still wait." };
+    let parts = count(next.parts.len(), "part");
+    let server = if next.due { "A server would start it now." } else { "A server would still wait." };
     html! { <p class="proposal" title={next.reason.clone()}>{format!("Next: {parts} → {}. {server}", next.result)}</p> }
 }
 
@@ -107,26 +111,26 @@ fn view_body(view: &View, collapsed: bool) -> Html {
         ViewKind::Refreshable => "Runs on a schedule",
     };
     html! {
-        <>
+        <div class="view-body">
             <p class="facts">{when}</p>
             if !collapsed {
                 <ul class="outline">for line in &view.outline { <li title={line.clone()}>{line}</li> }</ul>
                 if view.kind == ViewKind::Materialized {
-                    <p class="facts counters">
+                    <p class="facts">
                         {format!("{} · {} in", count(view.blocks, "block"), count(view.rows_in, "row"))}
                         {format!(" · {} out", number(view.rows_out))}
                     </p>
                 }
             }
-        </>
+        </div>
     }
 }
 
-fn table_facts(table: &Table) -> String {
+fn table_facts(table: &Table) -> Vec<String> {
     if !table.mergeable {
-        return if table.rows > 0 { count(table.rows, "row") } else { table.rule.clone() };
+        return vec![if table.rows > 0 { count(table.rows, "row") } else { table.rule.clone() }];
     }
     let keys = table.keys.filter(|&keys| keys < table.rows).map(|keys| format!(" for {}", count(keys, "key")));
     let size = [count(table.parts().count(), "part"), count(table.rows, "row") + &keys.unwrap_or_default()];
-    [&table.clauses[..], &size].concat().join(" · ")
+    [&table.clauses[..], &size].concat()
 }

@@ -3,6 +3,7 @@
 mod card;
 mod layout;
 mod motion;
+mod overview;
 mod parts;
 mod selection;
 mod viewport;
@@ -35,7 +36,7 @@ pub fn Stage() -> Html {
     };
     html! {
         <section class="stage" aria-label="Tables and views">
-            <div ref={scroller} class="viewport" tabindex="0" role="group" aria-label="Stage">
+            <div ref={&scroller} class="viewport" tabindex="0" role="group" aria-label="Stage">
                 <div class="extent">
                     <div class="canvas">
                         <svg class="arrows" aria-hidden="true">
@@ -66,6 +67,7 @@ pub fn Stage() -> Html {
                     {sample_buttons(&app)}
                 </div>
             } else {
+                {overview::view(&scroller)}
                 <div class="zoom">
                     {button("Zoom out", zoom(Some(1.0 / ZOOM_STEP))).symbol("−")}
                     {button("Fit", zoom(None)).hint("Fit everything into view, or return to the usual size")}

@@ -4,23 +4,25 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use gloo_events::{EventListener, EventListenerOptions};
-use mergescope_engine::inspect::scene::Scene;
+use mergescope_engine::inspect::scene::{Card, Scene};
 use wasm_bindgen::JsCast;
-use web_sys::{HtmlElement, PointerEvent, WheelEvent};
+use web_sys::{HtmlElement, PointerEvent, ScrollBehavior, ScrollToOptions, WheelEvent};
 use yew::NodeRef;
 
 use super::layout::{self, Layout, Rect};
 use super::motion::Motion;
+use super::overview;
 use crate::widgets::dom::{self, SizeWatcher};
 
-/// Text smaller than this is hard to read, so the stage scrolls or stacks instead, unless the user zooms.
-const SMALLEST_READABLE: f64 = 0.8;
-const NARROW: f64 = 760.0;
+/// The height of a card's name, facts and buttons.
+const HEAD: f64 = 100.0;
 const ZOOM_RANGE: (f64, f64) = (0.15, 2.0);
 
 pub struct Viewport {
     scroller: NodeRef,
     arrows: RefCell<Vec<(usize, usize)>>,
+    touched: RefCell<Vec<usize>>,
+    views: RefCell<Vec<usize>>,
     layout: RefCell<Layout>,
     chosen_zoom: Cell<Option<f64>>,
     zoom: Cell<f64>,
@@ -32,6 +34,8 @@ impl Viewport {
         Self {
             scroller,
             arrows: RefCell::default(),
+            touched: RefCell::default(),
+            views: RefCell::default(),
             layout: RefCell::default(),
             chosen_zoom: Cell::new(None),
             zoom: Cell::new(1.0),
@@ -40,15 +44,17 @@ impl Viewport {
     }
 
     /// Call this once a scene's cards are in the DOM. It keeps them arranged for as long as the result is kept.
-    pub fn show(self: &Rc<Self>, scene: &Scene) -> Option<(SizeWatcher, [EventListener; 3])> {
+    pub fn show(self: &Rc<Self>, scene: &Scene) -> Option<(SizeWatcher, [EventListener; 4])> {
         let scroller: HtmlElement = self.scroller.cast()?;
         self.arrows.replace(scene.arrows.iter().map(|arrow| (arrow.from, arrow.to)).collect());
+        let cards_that =
+            |test: fn(&Card) -> bool| (0..scene.cards.len()).filter(|&card| test(&scene.cards[card])).collect();
+        self.touched.replace(cards_that(|card| card.touched));
+        self.views.replace(cards_that(|card| card.table.is_none()));
         self.arrange();
         let mut cards = dom::all(&scroller, ".card");
         self.motion.borrow_mut().play(&scroller, &cards, &self.layout.borrow().cards, self.zoom.get());
-        if let Some(touched) = scene.cards.iter().position(|card| card.touched) {
-            self.reveal(&scroller, touched);
-        }
+        self.reveal_touched(&scroller);
 
         cards.push(scroller.clone());
         let viewport = self.clone();
@@ -86,11 +92,8 @@ impl Viewport {
         if arrows.iter().any(|&(from, to)| from.max(to) >= sizes.len()) {
             return None;
         }
-        let mut layout = layout::across(&sizes, &arrows, room);
-        if room < NARROW && layout.width * SMALLEST_READABLE > room {
-            layout = layout::down(&sizes, &arrows);
-        }
-        let zoom = self.chosen_zoom.get().unwrap_or((room / layout.width).clamp(SMALLEST_READABLE, 1.0));
+        let layout = layout::arrange(&sizes, &arrows, &self.views.borrow(), room);
+        let zoom = self.chosen_zoom.get().unwrap_or((room / layout.width).clamp(layout::SMALLEST_ZOOM, 1.0));
 
         for (card, place) in cards.iter().zip(&layout.cards) {
             dom::set_style(card, "translate", &format!("{}px {}px", place.x, place.y));
@@ -104,28 +107,43 @@ impl Viewport {
         dom::set_style(&extent.first_element_child()?, "scale", &zoom.to_string());
         self.zoom.set(zoom);
         self.layout.replace(layout);
-        Some(())
+        self.draw_overview()
     }
 
-    /// Scrolls to a card whose name is out of view.
-    fn reveal(&self, scroller: &HtmlElement, card: usize) {
-        let Some(place) = self.layout.borrow().cards.get(card).copied() else { return };
-        let scroll = |start: f64, size: f64, offset: i32, room: i32| {
-            let (start, size) = ((start * self.zoom.get()) as i32, (size * self.zoom.get()) as i32);
-            let hidden = start + size < offset + 60 || start > offset + room - 60;
-            f64::from(if hidden { start - 20 } else { offset })
+    fn draw_overview(&self) -> Option<()> {
+        overview::draw(&self.scroller.cast()?, &self.layout.borrow(), &self.touched.borrow(), self.zoom.get())
+    }
+
+    /// Scrolls to the first card that the step touched, unless the head of one is in view: nothing moves under a click.
+    fn reveal_touched(&self, scroller: &HtmlElement) {
+        let (layout, zoom) = (self.layout.borrow(), self.zoom.get());
+        let [left, top, width, height] =
+            [scroller.scroll_left(), scroller.scroll_top(), scroller.client_width(), scroller.client_height()]
+                .map(|length| f64::from(length) / zoom);
+        let touched: Vec<Rect> =
+            self.touched.borrow().iter().filter_map(|&card| layout.cards.get(card).copied()).collect();
+        let across = |card: &Rect| (left..left + width).contains(&(card.x + card.width.min(width) / 2.0));
+        let down = |card: &Rect| (top - HEAD..top + height - HEAD).contains(&card.y);
+        let Some(card) = touched.first().filter(|_| !touched.iter().any(|card| across(card) && down(card))) else {
+            return;
         };
-        scroller.scroll_to_with_x_and_y(
-            scroll(place.x, place.width, scroller.scroll_left(), scroller.client_width()),
-            scroll(place.y, place.height, scroller.scroll_top(), scroller.client_height()),
-        );
+        let options = ScrollToOptions::new();
+        options.set_left(zoom * left.max(card.x + card.width + 20.0 - width).min(card.x - 20.0));
+        options.set_top(zoom * top.max(card.y + card.height + 20.0 - height).min(card.y - 20.0));
+        options.set_behavior(if dom::prefers_reduced_motion() {
+            ScrollBehavior::Instant
+        } else {
+            ScrollBehavior::Smooth
+        });
+        scroller.scroll_to_with_scroll_to_options(&options);
     }
 
     /// Dragging the background pans, and Ctrl with the wheel, which is also what a pinch sends, zooms.
-    fn listen(self: &Rc<Self>, scroller: &HtmlElement) -> [EventListener; 3] {
+    fn listen(self: &Rc<Self>, scroller: &HtmlElement) -> [EventListener; 4] {
         let (grabbed, dragged, viewport) = (scroller.clone(), scroller.clone(), self.clone());
-        let options = EventListenerOptions::enable_prevent_default();
+        let (scrolled, options) = (self.clone(), EventListenerOptions::enable_prevent_default());
         [
+            EventListener::new(scroller, "scroll", move |_| _ = scrolled.draw_overview()),
             EventListener::new(scroller, "pointerdown", move |event| {
                 let pointer: &PointerEvent = event.unchecked_ref();
                 if pointer.pointer_type() == "mouse" && dom::around(event, ".card").is_none() {

@@ -32,7 +32,8 @@ impl Account {
                 Self::new(StepKind::Failed, format!("✕ {}", opening(sql)), "This statement failed", "")
             }
             (Ok(Some(rows)), _) => {
-                let word = opening(sql).split(' ').next().unwrap_or_default().to_uppercase();
+                let table = outcome.reads().next().map(|read| format!(" {}", before.public_name(&read.table).name));
+                let word = opening(sql) + &table.unwrap_or_default();
                 let totals = if rows.totals.is_some() { ", and their totals" } else { "" };
                 Self::new(
                     StepKind::Query,

@@ -10,8 +10,8 @@ use crate::inspect::workspace::Moment;
 use crate::storage::{self, Layout, Rule};
 use crate::types::{Block, GroupIndex};
 
-/// The lines, of part names and rows together, that a card may have.
-const MOST_LINES: usize = 34;
+/// The lines, of part names and rows together, that a card may have. It gets half as many again rather than no rows.
+const MOST_LINES: usize = 24;
 const MOST_ROWS_OF_A_PART: usize = 8;
 const MOST_NAMED_PARTS: usize = 48;
 const MOST_PARENTS: usize = 24;
@@ -87,7 +87,7 @@ fn engine_label(definition: &database::Definition) -> String {
 /// How many rows of each part fit, if any do. A part with one more than that shows it, in place of "1 more row".
 fn rows_each(parts: &[Rc<storage::Part>]) -> Option<usize> {
     let lines = |each: usize| parts.iter().map(|part| 1 + part.rows.min(each + 1)).sum::<usize>();
-    (1..=MOST_ROWS_OF_A_PART).rev().find(|&each| lines(each) <= MOST_LINES)
+    (1..=MOST_ROWS_OF_A_PART).rev().find(|&each| lines(each) <= if each == 1 { MOST_LINES * 3 / 2 } else { MOST_LINES })
 }
 
 fn summarize(moment: &Moment, part: &Rc<storage::Part>, rows_each: Option<usize>) -> Part {

@@ -41,7 +41,7 @@ pub fn tables_read(database: &Database, view: &Table) -> Vec<TableId> {
 
 /// What the query computes, filters and groups by. Columns that it only passes on are listed if there is nothing else.
 fn outline(select: &Select) -> Vec<String> {
-    let computed: Vec<&Expr> = select.items.iter().filter(|item| !item.children().is_empty()).collect();
+    let computed: Vec<&Expr> = select.items.iter().filter(|item| item.as_function().is_some()).collect();
     let mut lines: Vec<String> =
         computed.iter().take(MOST_EXPRESSIONS).map(|&item| Expr { alias: None, ..item.clone() }.to_sql()).collect();
     match computed.len() {

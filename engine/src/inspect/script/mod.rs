@@ -7,6 +7,7 @@ use std::ops::Range;
 pub use document::{Document, Edit};
 
 use super::scene::CardId;
+use super::words::shorten;
 use crate::error::Span;
 use crate::sql::{quote_string, split_script};
 use crate::types::text::{Style, to_text};
@@ -83,9 +84,14 @@ impl Script {
     }
 }
 
-/// A name for a step that nothing more is known of, such as `INSERT INTO`.
+/// A name for a step that nothing more is known of, such as `SELECT` or `ALTER TABLE`.
 pub fn opening(statement: &str) -> String {
-    super::words::shorten(&leading_words(statement).take(2).collect::<Vec<_>>().join(" "), 18)
+    let words: Vec<String> = leading_words(statement).take(2).map(|word| shorten(word, 12).to_uppercase()).collect();
+    match words.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+        [_, "MATERIALIZED"] => "CREATE VIEW".to_owned(),
+        ["ALTER" | "CREATE" | "DROP" | "SHOW" | "SYSTEM", _] => words.join(" "),
+        _ => words.into_iter().next().unwrap_or_default(),
+    }
 }
 
 /// What Merge next and Merge selected write.
