@@ -78,7 +78,8 @@ fn through(call: &Call, is_legal: bool, middle: DataType, result: DataType) -> R
 }
 
 fn parse(call: &Call, address: DataType, result: DataType, store: fn(Value) -> Value) -> Result<Kernel> {
-    let (parser, is_lenient) = (Parser::new(&address, call.context.environment())?, call.name.contains("Or"));
+    let (parser, is_lenient) =
+        (Parser::new(&address, call.context.environment())?, call.name.contains("Or") || address == Uuid);
     Kernel::per_row(if call.name.ends_with("OrNull") { result.nullable() } else { result }, move |row| {
         match parser.parse(row.bytes(0)) {
             Err(_) if is_lenient => Ok(Value::Null),

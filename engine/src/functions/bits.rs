@@ -1,7 +1,7 @@
 //! Operations on the bits of integers.
 
 use super::arithmetic::{primitive_of, wide};
-use super::binding::{Call, Definition, Kernel, Row, apply, define, zip_numbers};
+use super::binding::{Call, Definition, Kernel, Row, define, zip_numbers};
 use super::cast::convert;
 use super::conversion::write_stored;
 use crate::bail;
@@ -10,12 +10,13 @@ use crate::types::text::write_integer;
 use crate::types::{DataType, I256, Primitive, U256, Value};
 
 pub(super) const FUNCTIONS: &[Definition] = &[
-    define("bitAnd bitOr bitXor", "ii", bitwise),
-    define("bitShiftLeft bitShiftRight bitRotateLeft bitRotateRight", "ii", shift),
-    define("bitNot", "i", |call| {
+    define("bitAnd bitOr bitXor", "ww", bitwise),
+    define("bitShiftLeft bitShiftRight", "wi", shift),
+    define("bitRotateLeft bitRotateRight", "ii", shift),
+    define("bitNot", "w", |call| {
         Kernel::per_row(primitive_of(call.type_of(0)).into(), |row| Ok(Value::BigInt(!row.value(0).to::<I256>())))
     }),
-    define("byteSwap", "i", |call| {
+    define("byteSwap", "w", |call| {
         let unused = 256 - width(call);
         Kernel::per_row(call.type_of(0).clone(), move |row| {
             Ok(Value::BigUInt(row.value(0).to::<U256>().swap_bytes() >> unused))
@@ -39,12 +40,11 @@ pub(super) const FUNCTIONS: &[Definition] = &[
             Ok(Value::UInt(bytes.iter().map(|byte| u64::from(byte.count_ones())).sum()))
         })
     }),
-    define("bitHammingDistance", "ii", |call| {
-        call.composed(|operands, environment| {
-            apply("bitCount", &[apply("bitXor", operands, environment)?], environment)
-        })
+    define("bitHammingDistance", "ii", |_| {
+        let distance = |left: u64, right: u64| (left ^ right).count_ones() as u8;
+        Kernel::new(DataType::UInt8, move |columns, _| Ok(zip_numbers(&columns[0], &columns[1], distance)))
     }),
-    define("bitPositionsToArray", "i", |call| {
+    define("bitPositionsToArray", "w", |call| {
         let width = width(call);
         Kernel::per_row(DataType::array(DataType::UInt64), move |row| {
             Ok(Value::Array(set_bits(row, width).map(|bit| Value::UInt(bit.into())).collect()))

@@ -16,8 +16,12 @@ pub(super) const FUNCTIONS: &[Definition] = &[
     define("isNotDistinctFrom isDistinctFrom", "xx", null_safe).never_encoded(),
     define("greatest least", "x*", extreme).seeing_nulls(),
     define("max2 min2", "rr", |call| {
-        let name = if call.name == "max2" { "greatest" } else { "least" };
-        call.after_casts(vec![DataType::Float64; 2], &|call| call.forward(name, &[0, 1]))
+        let pick = if call.name == "max2" {
+            |left, right| if left > right { left } else { right }
+        } else {
+            |left, right| if left < right { left } else { right }
+        };
+        super::math::binary(call, pick)
     }),
     define("clamp", "xxx", clamp),
 ];
@@ -57,7 +61,8 @@ fn compare(call: &Call) -> Result<Kernel> {
         return compare_with_text(call, at);
     }
     let either = |test: &dyn Fn(&DataType) -> bool| types.iter().any(test);
-    let is_numeric = |of: &DataType| of.is_number() || matches!(of, Enum(_) | Ipv4 | DateTime(_) | DateTime64 { .. });
+    let is_numeric =
+        |of: &DataType| of.is_number() || matches!(of, Enum(_) | Ipv4 | Interval(_) | DateTime(_) | DateTime64 { .. });
     let common = match (&types[0], &types[1]) {
         (Tuple(left), Tuple(right)) => {
             call.require(left.types.len() == right.types.len())?;
@@ -70,6 +75,7 @@ fn compare(call: &Call) -> Result<Kernel> {
             return Kernel::new(UInt8, move |columns, _| Ok(compare_strings(test, is_padded, columns)))?.infallible();
         }
         (left, right) if left == right => None,
+        (Interval(_), Interval(_)) => Some(supertype(&types)?),
         (Ipv4, Ipv6) | (Ipv6, Ipv4) => Some(Ipv6),
         (left, right) if left.is_date_or_time() && right.is_date_or_time() => Some(supertype(&types)?),
         (Decimal { .. }, DateTime(_)) | (DateTime(_), Decimal { .. }) => return Err(call.illegal()),

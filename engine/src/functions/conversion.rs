@@ -44,10 +44,7 @@ pub(super) const FUNCTIONS: &[Definition] = &[
         "x|x*",
         |call| {
             let (target, used) = target_of(call, call.name.trim_end_matches("OrDefault"))?;
-            or_default(call, target, used)
-        },
-    )
-    .never_encoded(),
+            or_default(call, target, used) }).seeing_nulls(),
     define(
         "parseDateTimeBestEffort parseDateTimeBestEffortOrNull parseDateTimeBestEffortOrZero
         parseDateTimeBestEffortUS parseDateTimeBestEffortUSOrNull parseDateTimeBestEffortUSOrZero
@@ -187,7 +184,7 @@ fn target_of(call: &Call, name: &str) -> Result<(DataType, usize)> {
             (DataType::DateTime(zone), used)
         }
         "DateTime" | "DateTime64" => {
-            let is_implied = call.count() == 1 && call.name != "toDateTime64";
+            let is_implied = call.count() == 1 && !matches!(call.name, "toDateTime64" | "toDateTime64OrDefault");
             let (scale, (zone, used)) = if is_implied { (3, zone_at(1)?) } else { (scale_up_to(9)?, zone_at(2)?) };
             (DataType::DateTime64 { scale, zone }, used)
         }
@@ -228,7 +225,10 @@ fn parse_leniently(call: &Call) -> Result<Kernel> {
     let (target, used) = target_of(call, name)?;
     call.require_count(call.count() == used)?;
     let result = if fallback == "Null" { target.nullable() } else { target.clone() };
-    if call.type_of(0).is_integer() && target.is_date_or_time() && fallback == "Null" {
+    if call.type_of(0).is_integer()
+        && matches!(target, DataType::Date | DataType::DateTime(_) | DataType::DateTime64 { .. })
+        && fallback == "Null"
+    {
         return conversion(call, result, CastMode::AccurateOrNull);
     }
     call.require(call.type_of(0).is_string())?;
@@ -265,11 +265,12 @@ fn parse_best_effort(call: &Call) -> Result<Kernel> {
     let (name, parser) = (call.name, Parser::new(&target, call.context.environment())?);
     Kernel::per_row(if name.ends_with("OrNull") { target.nullable() } else { target.clone() }, move |row| {
         let text = &mut trim_zeros(row.bytes(0));
-        let ticks = read_date_time(text, &zone, now, name.contains("US")).and_then(|moment| match target {
-            _ if !text.is_empty() => Err(Code::CannotParseText),
-            DataType::DateTime64 { scale, .. } => moment.ticks(scale).ok_or(Code::DecimalOverflow),
-            _ => Ok(moment.seconds.clamp(0, u32::MAX.into())),
-        });
+        let ticks = read_date_time(text, &zone, now, name.contains("US"), !matches!(target, DataType::DateTime(_)))
+            .and_then(|moment| match target {
+                _ if !text.is_empty() => Err(Code::CannotParseText),
+                DataType::DateTime64 { scale, .. } => moment.ticks(scale).ok_or(Code::DecimalOverflow),
+                _ => Ok(moment.seconds.clamp(0, u32::MAX.into())),
+            });
         ticks
             .map(Value::Int)
             .or_else(|code| if name.contains("Or") { Ok(Value::Null) } else { Err(parser.error(code, row.bytes(0))) })

@@ -87,7 +87,7 @@ struct Hasher {
 
 /// What a hash of nothing is, and that of a NULL inside an array or a tuple.
 const NO_VALUES: u128 = 0xE28D_BDE7_FE22_E41C;
-const NULL: u128 = 0xC58A_D2DA_03D9_A871;
+const NULL: u128 = 0x5715_F196_CBEA_7A40_C58A_D2DA_03D9_A871;
 
 impl Hasher {
     fn join(self, before: Option<u128>, next: u128) -> Option<u128> {
@@ -183,7 +183,5 @@ fn digest(length: usize, digest: fn(&[u8]) -> Vec<u8>) -> Result<Kernel> {
 
 fn of_integer(call: &Call) -> Result<()> {
     let source = call.type_of(0);
-    call.require(
-        source.is_integer() || source.is_date_or_time() || matches!(source, DataType::Enum(_) | DataType::Ipv4),
-    )
+    call.require(source.is_integer() || source.is_date_or_time() || matches!(source, DataType::Ipv4))
 }

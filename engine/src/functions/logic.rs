@@ -39,6 +39,7 @@ pub(super) const FUNCTIONS: &[Definition] = &[
     define("coalesce", "|x*", coalesce).seeing_nulls(),
     define("ifNull", "xx", coalesce).seeing_nulls(),
     define("nullIf", "xx", |call| {
+        call.require(!matches!(call.type_of(0), DataType::Array(_) | DataType::Map(_)))?;
         call.composed(|operands, environment| {
             let null = Operand::constant(&DataType::null(), &Value::Null, operands[0].column.len());
             apply("if", &[apply("equals", operands, environment)?, null, operands[0].clone()], environment)

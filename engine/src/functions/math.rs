@@ -51,6 +51,8 @@ pub(super) const FUNCTIONS: &[Definition] = &[
     define("pow", "rr", |call| binary(call, f64::powf)),
     define("atan2", "rr", |call| binary(call, f64::atan2)),
     define("hypot", "rr", |call| binary(call, f64::hypot)),
+    define("erf", "r", |call| unary(call, libm::erf)),
+    define("erfc", "r", |call| unary(call, libm::erfc)),
     define("sqr", "r", |call| call.forward("multiply", &[0, 0])),
     define("sign", "r", |_| {
         let sign = |number: f64| if number < 0.0 { -1 } else { i8::from(number != 0.0) };
@@ -85,7 +87,7 @@ pub(super) const FUNCTIONS: &[Definition] = &[
         call.require(!call.type_of(0).is_float())?;
         Kernel::per_row(UInt8, |row| {
             let size = row.value(0).to::<I256>().unsigned_abs();
-            Ok(Value::UInt(if size == 0 { 0 } else { size.to_string().len() as u64 }))
+            Ok(Value::UInt(size.to_string().len() as u64))
         })
     }),
     define("widthBucket", "nnni", width_bucket),
@@ -108,7 +110,7 @@ fn unary(call: &Call, function: fn(f64) -> f64) -> Result<Kernel> {
     .infallible()
 }
 
-fn binary(call: &Call, function: fn(f64, f64) -> f64) -> Result<Kernel> {
+pub(super) fn binary(call: &Call, function: fn(f64, f64) -> f64) -> Result<Kernel> {
     let kernel = |_: &Call| Kernel::new(Float64, move |columns, _| Ok(zip_numbers(&columns[0], &columns[1], function)));
     call.after_casts(vec![Float64; 2], &kernel)?.infallible()
 }
@@ -126,6 +128,9 @@ fn round(call: &Call) -> Result<Kernel> {
         "ceil" => Rounding::Ceiling,
         _ => Rounding::Truncate,
     };
+    if call.integer(1).is_some_and(|digits| i16::try_from(digits).is_err()) {
+        bail!(ArgumentOutOfBound, "The number of digits given to {} is too large", call.name);
+    }
     let (primitive, scale) = (primitive_of(call.type_of(0)), i64::from(call.type_of(0).scale()));
     let round_column = move |column: &Column, digits: i64| match primitive {
         Primitive::F32 | Primitive::F64 => {

@@ -19,7 +19,7 @@ pub(super) fn bind(call: &Call, operator: Operator) -> Result<Kernel> {
     let (scale, shifts) = match operator {
         Plus | Minus => (left.max(right), [right.saturating_sub(left), left.saturating_sub(right)]),
         Multiply => (left + right, [0, 0]),
-        Divide if types[0].is_decimal() && left < right => {
+        Divide | IntDiv | Modulo | PositiveModulo if types[0].is_decimal() && left < right => {
             bail!(ArgumentOutOfBound, "A Decimal cannot be divided by one with more digits after the point")
         }
         Divide if types[0].is_decimal() => (left, [right, 0]),
@@ -31,6 +31,7 @@ pub(super) fn bind(call: &Call, operator: Operator) -> Result<Kernel> {
     if scale > precision {
         bail!(ArgumentOutOfBound, "The result would have {scale} digits after the point, and at most {precision} fit");
     }
+    let storage = if operator == IntDiv { Primitive::integer(primitive_of(types[0]).bytes(), true) } else { storage };
     let result = if operator == IntDiv { storage.into() } else { DataType::Decimal { precision, scale } };
     let is_narrow =
         bytes <= 8 && shifts.iter().all(|&shift| shift <= 18) && types.iter().all(|of| primitive_of(of).bytes() <= 8);

@@ -105,6 +105,11 @@ pub(super) fn divide(operator: Operator, types: [Primitive; 2], left: &Column, r
 /// The functions that give 0 or NULL in place of an error.
 pub(super) fn guarded(call: &Call) -> Result<Kernel> {
     let (name, fallback) = call.name.split_once("Or").unwrap_or_default();
+    call.check("rr")?;
+    call.require(call.name == "intDivOrZero" || !call.types().iter().any(DataType::is_decimal))?;
+    if call.name == "moduloOrZero" && call.types().iter().any(DataType::is_float) {
+        return call.forward(name, &[0, 1]);
+    }
     call.composed(move |operands, environment| {
         let (divisor, rows) = (&operands[1], operands[1].column.len());
         let number = |of: &DataType, number| Operand::constant(of, &Value::Int(number), rows);

@@ -30,7 +30,7 @@ pub(super) const FUNCTIONS: &[Definition] = &[
     define("multiplyDecimal divideDecimal", "rr|I", decimal::exact),
     define("negate", "x", negate),
     define("abs", "r", abs),
-    define("gcd lcm", "ii", division::common_divisor),
+    define("gcd lcm", "ww", division::common_divisor),
     define("tuplePlus", "tt", |call| elementwise(call, "plus")),
     define("tupleMinus", "tt", |call| elementwise(call, "minus")),
     define("tupleMultiply", "tt", |call| elementwise(call, "multiply")),
@@ -47,6 +47,9 @@ fn binary(call: &Call, operator: Operator) -> Result<Kernel> {
     let is_additive = matches!(operator, Plus | Minus);
     match (left, right) {
         _ if left.is_number() && right.is_number() => operators::numbers(call, operator),
+        (Ipv6, _) | (_, Ipv6) => {
+            call.after_casts(retype(call, |of| *of == Ipv6, UInt128), &|call| binary(call, operator))
+        }
         (Ipv4, _) | (_, Ipv4) => {
             call.after_casts(retype(call, |of| *of == Ipv4, UInt32), &|call| binary(call, operator))
         }
@@ -61,7 +64,8 @@ fn binary(call: &Call, operator: Operator) -> Result<Kernel> {
         (Tuple(_), Tuple(_)) if operator == Multiply => call.forward("dotProduct", &[0, 1]),
         (Tuple(_), Tuple(_)) | (Array(_), Array(_)) if is_additive => elementwise(call, call.name),
         (Tuple(_) | Array(_), _) if right.is_number() && !is_additive => elementwise(call, call.name),
-        (_, Tuple(_) | Array(_)) if left.is_number() && operator == Multiply => elementwise(call, call.name),
+        (_, Array(_)) if left.is_number() && !is_additive => elementwise(call, call.name),
+        (_, Tuple(_)) if left.is_number() && operator == Multiply => elementwise(call, call.name),
         (AggregateFunction(_), _) | (_, AggregateFunction(_)) if matches!(operator, Plus | Multiply) => {
             Err(crate::error::Error::unsupported("arithmetic on aggregate states"))
         }

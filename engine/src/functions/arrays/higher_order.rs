@@ -25,13 +25,13 @@ pub(super) const FUNCTIONS: &[Definition] = &[
     .with_lambda(),
     define("arrayExists", "a*", exists).with_lambda(),
     define("arrayAll", "a*", all).with_lambda(),
-    define("arrayFirstIndex", "a*", |call| over_truths(call, UInt32, first)).with_lambda(),
-    define("arrayLastIndex", "a*", |call| over_truths(call, UInt32, last)).with_lambda(),
+    define("arrayFirstIndex", "a*", |call| over_truths(needs_lambda(call)?, UInt32, first)).with_lambda(),
+    define("arrayLastIndex", "a*", |call| over_truths(needs_lambda(call)?, UInt32, last)).with_lambda(),
     define("arrayFirst arrayLast arrayFirstOrNull arrayLastOrNull", "a*", |call| {
         let find = if call.name.contains("First") { first } else { last };
         let result =
             if call.name.ends_with("OrNull") { element_of(call, 0).nullable() } else { element_of(call, 0).clone() };
-        over_results(gives_truth(call)?, result.clone(), move |array, results| {
+        over_results(gives_truth(needs_lambda(call)?)?, result.clone(), move |array, results| {
             let truths = results.truth();
             let position = |range: std::ops::Range<usize>| {
                 find(&truths[range.clone()]).checked_sub(1).map_or(NO_GROUP, |index| (range.start + index) as u32)

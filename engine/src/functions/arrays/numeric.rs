@@ -11,14 +11,12 @@ use crate::functions::binding::{Call, Definition, Kernel, Operand, apply, define
 use crate::functions::cast;
 use crate::functions::cast::convert;
 use crate::types::DataType::{self, Float32, Float64};
+use crate::types::text::power_of_ten;
 use crate::types::{ArrayColumn, Column, I256, NO_GROUP, Native, Primitive, Value};
 
 pub(super) const FUNCTIONS: &[Definition] = &[
     define("arraySum arrayCumSum arrayCumSumNonNegative", "a*", sum).with_lambda(),
-    define("arrayAvg", "a*", |call| {
-        over_floats(call, |all| all.iter().fold(0.0, |sum, number| sum + number) / all.len() as f64)
-    })
-    .with_lambda(),
+    define("arrayAvg", "a*", average).with_lambda(),
     define("arrayProduct", "a*", |call| over_floats(call, |all| all.iter().product())).with_lambda(),
     define("arrayMin arrayMax", "a*", extreme).with_lambda(),
     define("arrayDifference", "a*", difference).with_lambda(),
@@ -65,6 +63,22 @@ fn add_up<T: Native>(array: &ArrayColumn, numbers: &Column, is_running: bool, fl
         sums.extend((!is_running).then_some(sum));
     }
     sums.into()
+}
+
+/// The mean of decimals keeps no more digits than they have.
+fn average(call: &Call) -> Result<Kernel> {
+    let DataType::Decimal { scale, .. } = result_type(call) else {
+        return over_floats(call, |all| all.iter().fold(0.0, |sum, number| sum + number) / all.len() as f64);
+    };
+    over_results(call, Float64, move |array, results| {
+        let (sums, unit) =
+            (add_up::<I256>(array, &results, false, false).numbers::<I256>(), power_of_ten(scale).as_f64());
+        Ok(sums
+            .iter()
+            .zip(array.ranges())
+            .map(|(sum, range)| (sum / range.len().max(1) as i128).as_f64() / unit)
+            .collect())
+    })
 }
 
 /// An empty array gives 0.

@@ -46,6 +46,7 @@ pub(super) const FUNCTIONS: &[Definition] = &[
     define("arrayIntersect", "a*", intersect),
     define("arrayExcept", "aa", |call| {
         let result = call.type_of(0).clone();
+        call.require([element_of(call, 0).base(), &DataType::Nothing].contains(&element_of(call, 1).base()))?;
         call.after_casts(vec![result.clone(); 2], &|_| {
             Kernel::per_row(result.clone(), |row| {
                 let unwanted = row.items(1);
@@ -118,6 +119,9 @@ fn check_needle(call: &Call) -> Result<()> {
 }
 
 pub(super) fn find(call: &Call) -> Result<Kernel> {
+    call.require(
+        matches!(call.name, "has" | "notHas" | "mapContainsKey") || matches!(call.type_of(0), DataType::Array(_)),
+    )?;
     check_needle(call)?;
     let name = call.name;
     call.composed(move |operands, environment| {
@@ -142,6 +146,9 @@ pub(super) fn find(call: &Call) -> Result<Kernel> {
 fn element(call: &Call) -> Result<Kernel> {
     let (types, environment) = (call.types(), call.environment());
     let is_map = matches!(types[0], DataType::Map(_));
+    if let [DataType::Array(_), DataType::Array(_)] = types[..] {
+        return Err(crate::error::Error::unsupported("an array as the index of an array"));
+    }
     call.require(if is_map {
         check_needle(call).is_ok()
     } else {

@@ -102,9 +102,12 @@ impl Call<'_> {
         self.require_count((fewest..=most).contains(&self.count()))?;
         for (index, (argument, letter)) in self.arguments.iter().zip(letters(signature)).enumerate() {
             let base = argument.data_type.base();
+            let is_narrow = base.primitive().is_some_and(|primitive| primitive.bytes() <= 8);
             self.require(match letter.to_ascii_lowercase() {
-                b'i' => base.is_integer(),
-                b'n' => base.is_integer() || base.is_float(),
+                b'i' => base.is_integer() && is_narrow,
+                b'n' => (base.is_integer() || base.is_float()) && is_narrow,
+                b'w' => base.is_integer(),
+                b's' if letter == b'S' => *base == DataType::String,
                 b'r' => base.is_number(),
                 b's' | b'e' => base.is_string(),
                 b'd' => base.is_date_or_time(),

@@ -22,9 +22,9 @@ pub struct Listing {
 pub struct Definition {
     /// One or more names, separated by spaces, that one `bind` serves.
     names: &'static str,
-    /// A letter per argument: `i` integer, `n` integer or float, `r` any number, `s` string, `e` string or Enum,
-    /// `d` date or time, `a` array, `m` map, `t` tuple, `x` anything. A capital must be constant. Those after `|` may be
-    /// left out, and a final `*` repeats the last.
+    /// A letter per argument: `i` integer up to 64 bits, `w` any integer, `n` like `i` or a float, `r` any number,
+    /// `s` string, `e` string or Enum, `d` date or time, `a` array, `m` map, `t` tuple, `x` anything. A capital must be
+    /// constant. Those after `|` may be left out, and a final `*` repeats the last.
     pub(super) signature: &'static str,
     pub(super) bind: fn(&Call) -> Result<Kernel>,
     pub(super) sees: Sees,

@@ -109,6 +109,9 @@ impl Caster<'_> {
             (DataType::AggregateFunction(_), _) | (_, DataType::AggregateFunction(_)) => {
                 bail!(CannotConvertType, "Cannot convert {from} to {to}")
             }
+            (DataType::String | DataType::FixedString(_), DataType::Map(_)) => {
+                bail!(TypeMismatch, "Cannot convert {from} to {to}")
+            }
             (DataType::String | DataType::FixedString(_), _) => self.parse(column, from, to, nulls),
             (_, DataType::Array(_) | DataType::Map(_) | DataType::Tuple(_)) => self.cast_composite(column, from, to),
             _ => self.cast_scalars(column, from, to, nulls),

@@ -206,7 +206,8 @@ fn check_pair(from: &DataType, to: &DataType) -> Result<()> {
         _ if from.primitive().is_none() => Code::IllegalTypeOfArgument,
         (_, Nothing) => Code::CannotConvertType,
         (Uuid | Ipv6, UInt128) | (UInt128 | Ipv4, Ipv6) | (Ipv6, Ipv4) => return Ok(()),
-        (Uuid | Ipv6, _) | (_, Uuid | Ipv6) => Code::NotImplemented,
+        (Uuid | Ipv6, _) | (_, Uuid | Ipv6) | (Ipv4, Float32 | Float64) => Code::NotImplemented,
+        (_, Ipv4) if from.primitive().is_some_and(Primitive::is_signed) => Code::NotImplemented,
         (Decimal { .. }, Date | Date32 | DateTime(_)) | (Date | Date32, Decimal { .. }) => Code::IllegalColumn,
         (Enum(from), Enum(to)) => {
             let is_moved = |(name, number): &(std::string::String, i16)| {

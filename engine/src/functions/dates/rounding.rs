@@ -47,6 +47,7 @@ pub(super) const FUNCTIONS: &[Definition] = &[
 ];
 
 fn to_date(call: &Call, zone_at: usize, function: fn(i64, i64) -> i64) -> Result<Kernel> {
+    call.require(call.count() <= zone_at || !call.type_of(0).is_date())?;
     let mode = call.integer(1).unwrap_or(0) & 255;
     Ok(Clock::new(call, 0, zone_at)?
         .per_day(DataType::Date, move |day| function(day, mode))?
@@ -54,6 +55,7 @@ fn to_date(call: &Call, zone_at: usize, function: fn(i64, i64) -> i64) -> Result
 }
 
 fn start_of(call: &Call, count: i64, unit: IntervalUnit) -> Result<Kernel> {
+    call.require(call.count() == 1 || unit < Week || !call.type_of(0).is_date())?;
     let result = if unit >= Week { DataType::Date } else { DataType::DateTime(call.zone_name(1, 0)?) };
     floor(call, Clock::new(call, 0, 1)?, count, unit, result)
 }
@@ -199,7 +201,7 @@ fn date_trunc(call: &Call) -> Result<Kernel> {
 fn tumble(call: &Call) -> Result<Kernel> {
     let name = call.name;
     if call.count() == 1 && name != "tumble" {
-        call.require(call.type_of(0).children().len() == 2)?;
+        call.require(matches!(call.type_of(0), DataType::Tuple(window) if window.types.len() == 2 && window.types[0].is_date_or_time()))?;
         return call
             .composed(move |operands, _| Ok(operands[0].elements().swap_remove(usize::from(name == "tumbleEnd"))));
     }

@@ -20,7 +20,7 @@ pub(super) const FUNCTIONS: &[Definition] = &[
     }),
     define("empty notEmpty", "x", empty),
     define("concat concatAssumeInjective", "|x*", concat),
-    define("concatWithSeparator concatWithSeparatorAssumeInjective", "s|x*", |call| {
+    define("concatWithSeparator concatWithSeparatorAssumeInjective", "S|x*", |call| {
         as_strings(call, &|_| {
             Kernel::per_string(|row, out| join(row.bytes(0), (1..row.count()).map(|at| row.bytes(at)), out))
         })
@@ -57,6 +57,9 @@ pub(super) const FUNCTIONS: &[Definition] = &[
         }
     }),
     define("substring substringUTF8", "en|n", |call| {
+        if call.integer(1) == Some(0) && call.constant(0).is_none() {
+            bail!(ZeroArrayOrTupleIndex, "Positions in a string count from 1");
+        }
         cut(call, |count, row| slice_range(count, row.integer(1), (row.count() > 2).then(|| row.integer(2))))
     }),
     define("left leftUTF8", "sn", |call| cut(call, |count, row| slice_range(count, 1, Some(row.integer(1))))),
@@ -65,7 +68,12 @@ pub(super) const FUNCTIONS: &[Definition] = &[
             slice_range(count, row.integer(1).saturating_neg().saturating_add((row.integer(1) < 0).into()), None)
         })
     }),
-    define("substringIndex substringIndexUTF8", "ssi", |_| part(substring_index)),
+    define("substringIndex substringIndexUTF8", "sSi", |call| {
+        match Unit::of(call.name).count(call.bytes(1).unwrap_or_default()) {
+            1 => part(substring_index),
+            _ => bail!(BadArguments, "The delimiter given to {} must be one character", call.name),
+        }
+    }),
     define("leftPad rightPad leftPadUTF8 rightPadUTF8", "si|S", pad),
     define("trimBoth trimLeft trimRight", "s|S", |call| {
         let (trims_left, trims_right) = (call.name != "trimRight", call.name != "trimLeft");
@@ -100,7 +108,7 @@ pub(super) const FUNCTIONS: &[Definition] = &[
             let (from, to) = (unit.split(row.bytes(1)), unit.split(row.bytes(2)));
             for letter in unit.split(row.bytes(0)) {
                 out.extend(
-                    from.iter().position(|known| *known == letter).map_or(letter, |at| to.get(at).unwrap_or(&&[][..])),
+                    from.iter().rposition(|known| *known == letter).map_or(letter, |at| to.get(at).unwrap_or(&&[][..])),
                 );
             }
         })
@@ -109,7 +117,7 @@ pub(super) const FUNCTIONS: &[Definition] = &[
         let unit = Unit::of(call.name);
         rewrite(move |row, out| {
             let (text, count) = (row.bytes(0), unit.count(row.bytes(0)));
-            let start = slice_range(count, row.integer(2), None).start;
+            let start = if row.integer(2) == 0 { count } else { slice_range(count, row.integer(2), None).start };
             let length = usize::try_from(row.integer_or(3, -1)).unwrap_or(unit.count(row.bytes(1)));
             out.extend(
                 [

@@ -79,12 +79,13 @@ fn to_digits(call: &Call, bits: usize) -> Result<Kernel> {
 
 fn from_digits(bits: usize) -> Result<Kernel> {
     rewrite(move |row, out| {
-        let value = |digit: &u8| char::from(*digit).to_digit(1 << bits).unwrap_or((1 << bits) - 1) as u8;
+        let value =
+            |digit: &u8| char::from(*digit).to_digit(1 << bits).unwrap_or(if bits == 4 { 255 } else { 1 }) as u8;
         out.extend(
             row.bytes(0)
                 .rchunks(8 / bits)
                 .rev()
-                .map(|digits| digits.iter().fold(0_u8, |byte, digit| byte << bits | value(digit))),
+                .map(|digits| digits.iter().fold(0_u8, |byte, digit| (byte << bits).wrapping_add(value(digit)))),
         );
     })
 }

@@ -35,6 +35,7 @@ pub(super) const FUNCTIONS: &[Definition] = &[
         })
     }),
     define("extract regexpExtract", "sS|i", |call| {
+        call.require_count(call.count() == 2 || call.name != "extract")?;
         let regex = constant(call, 1)?;
         Kernel::per_string(move |row, out| {
             let index = usize::try_from(row.integer_or(2, main_group(&regex) as i64))

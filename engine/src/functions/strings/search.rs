@@ -14,8 +14,8 @@ use crate::types::{Value, supertype};
 
 pub(super) const FUNCTIONS: &[Definition] = &[
     define("position positionUTF8 positionCaseInsensitive positionCaseInsensitiveUTF8", "es|i", |call| {
-        let searcher = Searcher::new(call);
-        Kernel::per_row(UInt64, move |row| Ok(Value::UInt(searcher.position(row.bytes(0), row.bytes(1), row.integer(2)))))?.infallible()
+        call.require(call.count() < 3 || !crate::functions::arithmetic::primitive_of(call.type_of(2)).is_signed())?;
+let searcher = Searcher::new(call); Kernel::per_row(UInt64, move |row| Ok(Value::UInt(searcher.position(row.bytes(0), row.bytes(1), row.integer(2)))))?.infallible()
     }),
     define("locate", "ss|i", |call| call.forward("position", &[1, 0, 2][..call.count()])),
     define("countSubstrings countSubstringsCaseInsensitive countSubstringsCaseInsensitiveUTF8", "ss|i", |call| {

@@ -47,7 +47,7 @@ pub(super) const FUNCTIONS: &[Definition] = &[
         _ => Err(crate::error::Error::unsupported("choosing the tokenizer of tokens")),
     }),
     define("ngrams", "sI", |call| {
-        let Some(size @ 1..=0xFFFF) = call.integer(1) else {
+        let Some(size @ 1..=0xFF_FFFF) = call.integer(1) else {
             bail!(BadArguments, "The size of an n-gram must be at least 1")
         };
         Kernel::per_row(super::array_of_strings(), move |row| {

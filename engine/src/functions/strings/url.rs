@@ -33,12 +33,6 @@ pub(super) const FUNCTIONS: &[Definition] = &[
             Ok(port.map_or(row.value(1), |port| Value::UInt(port.into())))
         })
     }),
-    define("netloc", "s", |_| {
-        extract(|url| {
-            let start = after_scheme(url);
-            start..find(url, if start == 0 && url.starts_with(b"/") { find(url, 0, b"?#") } else { start }, b"/?#")
-        })
-    }),
     define("path", "s", |_| extract(|url| path_start(url)..find(url, path_start(url), b"?#"))),
     define("pathFull", "s", |_| extract(|url| path_start(url)..url.len())),
     define("queryString", "s", |_| extract(|url| without_mark(url, query(url), b'?'))),

@@ -167,7 +167,7 @@ impl Parser {
         if self.wants_plain_times {
             read_plain_date_time(text, &self.zone, scale)
         } else {
-            read_date_time(text, &self.zone, self.now, false)
+            read_date_time(text, &self.zone, self.now, false, scale.is_some())
         }
     }
 

@@ -113,8 +113,8 @@ pub(super) fn read_plain_date_time(text: &mut &[u8], zone: &Zone, scale: Option<
 }
 
 /// ClickHouse's "best effort": ISO 8601, RFC 2822, timestamps, `02/01/2024`, `Jan 2, 2024 3:04 PM` and the like.
-/// `now` supplies a missing year.
-pub fn read_date_time(text: &mut &[u8], zone: &Zone, now: i64, is_month_first: bool) -> Read<Moment> {
+/// `now` supplies a missing year. A timestamp may have a fraction only if `is_precise`.
+pub fn read_date_time(text: &mut &[u8], zone: &Zone, now: i64, is_month_first: bool, is_precise: bool) -> Read<Moment> {
     let mut parts = Parts { is_month_first, ..Parts::default() };
     while let Some(&next) = text.first() {
         let has_date = parts.year != 0 || parts.month != 0 || parts.day != 0;
@@ -124,7 +124,8 @@ pub fn read_date_time(text: &mut &[u8], zone: &Zone, now: i64, is_month_first: b
                 let digits = eat_while(text, u8::is_ascii_digit);
                 if matches!(digits.len(), 9 | 10 | 13 | 16 | 19) && parts.year == 0 && parts.time.is_none() {
                     let (seconds, fraction) = digits.split_at(digits.len().min(10));
-                    let fraction = if eat(text, b'.') { eat_while(text, u8::is_ascii_digit) } else { fraction };
+                    let fraction =
+                        if is_precise && eat(text, b'.') { eat_while(text, u8::is_ascii_digit) } else { fraction };
                     return Ok(Moment { seconds: digits_value(seconds), nanoseconds: nanoseconds(fraction) });
                 }
                 parts.read_number(digits, text).ok_or(BAD_TIME)?;
