@@ -7,8 +7,8 @@ use crate::error::Result;
 use crate::runtime::Environment;
 use crate::sql::{self, ast};
 use crate::storage::{ColumnSpec, Columns, Layout, Part, Purpose, Rule, TableSettings, combine};
-use crate::types::{Block, Field};
-use crate::{aggregates, bail};
+use crate::types::Block;
+use crate::{bail, query};
 
 #[derive(Debug, Clone)]
 pub struct Projection {
@@ -51,39 +51,26 @@ impl Projection {
         table: &Layout,
         environment: &Environment,
     ) -> Result<Self> {
-        let is_aggregate =
-            |expr: &ast::Expr| expr.as_function().is_some_and(|function| aggregates::is_aggregate(&function.name));
-        let calls = find_all(&select.items, &is_aggregate);
-        let mut stored = ast::Select { order_by: Vec::new(), ..select.clone() };
-        let key = if calls.is_empty() && select.group_by.is_none() {
-            if select.order_by.is_empty() {
-                bail!(IllegalProjection, "The projection {name} needs a GROUP BY or an ORDER BY");
+        let mut stored = ast::Select { order_by: Vec::new(), ..query::stored_query(select) };
+        let key: Vec<ast::Expr> = match &stored.group_by {
+            Some(ast::GroupBy::Keys(keys)) => {
+                keys.iter().map(|key| ast::Expr::identifier(sql::column_name(key))).collect()
             }
-            let key: Vec<ast::Expr> = select.order_by.iter().map(|item| item.expr.clone()).collect();
-            let has_all = select.items.iter().any(|item| matches!(item.kind, ast::ExprKind::Asterisk(_)));
-            for input in find_all(&key, &|expr| expr.as_name().is_some()) {
-                if !has_all && !stored.items.iter().any(|item| sql::column_name(item) == sql::column_name(&input)) {
-                    stored.items.push(input);
-                }
+            _ if select.order_by.is_empty() && stored == *select => {
+                bail!(IllegalProjection, "The projection {name} needs a GROUP BY or an ORDER BY")
             }
-            key
-        } else {
-            let keys = if let Some(ast::GroupBy::Keys(keys)) = &select.group_by { keys.clone() } else { Vec::new() };
-            // Aliases that the keys rely on stay visible through WITH.
-            stored.with.extend(
-                select
-                    .items
-                    .iter()
-                    .filter(|item| item.alias.is_some() && !item.any(&mut { is_aggregate }))
-                    .cloned()
-                    .map(ast::WithItem::Expr),
-            );
-            stored.items = keys.iter().cloned().chain(calls.into_iter().map(state_of)).collect();
-            keys.iter().map(|key| ast::Expr::identifier(sql::column_name(key))).collect()
+            _ => select.order_by.iter().map(|item| item.expr.clone()).collect(),
         };
+        // The columns that a projection is sorted by are stored even if it does not list them.
+        let has_all = stored.items.iter().any(|item| matches!(item.kind, ast::ExprKind::Asterisk(_)));
+        for input in identifiers(select.order_by.iter().map(|item| &item.expr)) {
+            if !has_all && !stored.items.iter().any(|item| sql::column_name(item) == sql::column_name(&input)) {
+                stored.items.push(input);
+            }
+        }
         let (schema, _) =
             select_from_block(&stored, &table.columns, Block::empty(table.columns.stored()), environment)?;
-        let columns = Rc::new(Columns::new(schema.into_iter().map(|field: Field| ColumnSpec::from(field)).collect()));
+        let columns = Rc::new(Columns::new(schema.into_iter().map(ColumnSpec::from).collect()));
         let engine = ast::Engine { name: "MergeTree".to_owned(), ..Default::default() };
         let clauses = ast::Storage { order_by: Some(ast::Expr::call("tuple", key)), ..Default::default() };
         let settings = TableSettings { allow_nullable_key: true, ..table.settings.clone() };
@@ -108,16 +95,8 @@ pub fn build<'a>(
     Ok(())
 }
 
-fn state_of(call: ast::Expr) -> ast::Expr {
-    let Some(function) = call.as_function() else { return call };
-    let name = if function.name == "countDistinct" { "uniqExact" } else { &function.name };
-    ast::Function { name: format!("{name}State"), ..function.clone() }.into()
-}
-
-/// The outermost expressions that pass `test`.
-fn find_all<'a>(exprs: impl IntoIterator<Item = &'a ast::Expr>, test: &dyn Fn(&ast::Expr) -> bool) -> Vec<ast::Expr> {
-    exprs
-        .into_iter()
-        .flat_map(|expr| if test(expr) { vec![expr.clone()] } else { find_all(expr.children(), test) })
-        .collect()
+fn identifiers<'a>(exprs: impl IntoIterator<Item = &'a ast::Expr>) -> Vec<ast::Expr> {
+    let within =
+        |expr: &ast::Expr| if expr.as_name().is_some() { vec![expr.clone()] } else { identifiers(expr.children()) };
+    exprs.into_iter().flat_map(within).collect()
 }
