@@ -42,11 +42,6 @@ pub(crate) trait Scope {
     fn subquery(&mut self, _expr: &ast::Expr, _usage: SubqueryUse) -> Result<SubqueryResult> {
         bail!(ThereIsNoDefaultValue, "A subquery is not allowed here")
     }
-
-    /// Whether the last error only means that a subquery needs more time, so that it must not be forgiven.
-    fn is_interrupted(&self) -> bool {
-        false
-    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -87,8 +82,8 @@ impl Binder<'_> {
 
     pub fn bind_ignoring_alias(&mut self, expr: &ast::Expr) -> Result<Expr> {
         let names = self.0.names();
-        names.steps += 1;
-        if names.steps > 2 * MAX_NODES {
+        names.steps.update(|steps| steps + 1);
+        if names.steps.get() > MAX_NODES {
             bail!(TooBigAst, "The query has more than {MAX_NODES} parts once its aliases are expanded");
         }
         if names.depth >= 2 * MAX_DEPTH {
@@ -267,11 +262,13 @@ fn bind_literal(literal: &Literal) -> Expr {
     Expr::constant(data_type, value)
 }
 
-/// A literal, or brackets that hold only literals.
+/// A literal, or brackets of one kind that hold only literals.
 pub(crate) fn is_literal(expr: &ast::Expr) -> bool {
-    let is_brackets = |call: &ast::Function| call.operator && matches!(&*call.name, "array" | "tuple");
-    let holds_literals = |call: &ast::Function| call.arguments.iter().all(is_literal);
-    expr.alias.is_none()
-        && (expr.as_literal().is_some()
-            || expr.as_function().is_some_and(|call| is_brackets(call) && holds_literals(call)))
+    let Some(call) = expr.as_function() else { return expr.as_literal().is_some() };
+    let is_element = |element: &ast::Expr| {
+        element.alias.is_none()
+            && element.as_function().is_none_or(|inner| inner.name == call.name)
+            && is_literal(element)
+    };
+    call.operator && matches!(&*call.name, "array" | "tuple") && call.arguments.iter().all(is_element)
 }

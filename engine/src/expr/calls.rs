@@ -10,6 +10,11 @@ use crate::sql::ast;
 use crate::types::Value;
 use crate::{aggregates, bail, functions};
 
+enum Branches {
+    All(Vec<Expr>),
+    Only(Expr),
+}
+
 impl Binder<'_> {
     pub(super) fn call(&mut self, call: &ast::Function, span: Span) -> Result<Expr> {
         let (name, arguments) = (&*call.name, &call.arguments[..]);
@@ -39,10 +44,11 @@ impl Binder<'_> {
                 });
             }
             (_, [_, rest @ ..], Some(lambda)) => self.with_lambda(name, &lambda, rest)?,
-            _ => match self.bind_each(arguments) {
-                Ok(arguments) => arguments,
-                Err(error) => return self.only_live_branch(call).unwrap_or(Err(error)),
+            _ if name.eq_ignore_ascii_case("if") || name == "multiIf" => match self.branches(arguments)? {
+                Branches::All(arguments) => arguments,
+                Branches::Only(live) => return Ok(live),
             },
+            _ => self.bind_each(arguments)?,
         };
         let span = Some(span).filter(|span| self.0.names().keeps_spans && !span.range().is_empty());
         Expr::call_at(name, arguments.clone(), span, self.0.environment()).or_else(|error| {
@@ -142,19 +148,28 @@ impl Binder<'_> {
     }
 
     /// Under constant conditions, ClickHouse forgives a branch that is never taken for failing to bind.
-    fn only_live_branch(&mut self, call: &ast::Function) -> Option<Result<Expr>> {
-        let is_conditional = call.name.eq_ignore_ascii_case("if") || call.name == "multiIf";
-        if !is_conditional || call.arguments.len().is_multiple_of(2) || self.0.is_interrupted() {
-            return None;
+    fn branches(&mut self, arguments: &[ast::Expr]) -> Result<Branches> {
+        let mut bound = Vec::new();
+        for argument in arguments {
+            bound.push(match self.bind(argument) {
+                Err(error) if matches!(error.code(), Code::TooBigAst | Code::TooDeepRecursion | Code::LogicalError) => {
+                    return Err(error);
+                }
+                forgivable => forgivable,
+            });
         }
-        for clause in call.arguments.chunks(2) {
-            let [condition, branch] = clause else { return Some(self.bind(&clause[0])) };
-            let condition = self.bind(condition).ok()?;
-            let value = condition.as_constant().filter(|value| value.is_number() || value.is_null())?;
-            if !value.is_null() && *value != Value::UInt(0) {
-                return Some(self.bind(branch));
+        let all = bound.iter().cloned().collect::<Result<_>>().map(Branches::All);
+        if all.is_ok() || bound.len().is_multiple_of(2) {
+            return all;
+        }
+        for clause in bound.chunks(2) {
+            let [condition, branch] = clause else { return clause[0].clone().map(Branches::Only) };
+            match condition.as_ref().ok().and_then(Expr::as_constant) {
+                Some(value) if value.is_null() || *value == Value::UInt(0) => {}
+                Some(value) if value.is_number() => return branch.clone().map(Branches::Only),
+                _ => break,
             }
         }
-        None
+        all
     }
 }

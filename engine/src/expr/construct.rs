@@ -11,6 +11,8 @@ use crate::{aggregates, bail, sql};
 pub(super) const MAX_NODES: u32 = 500_000;
 /// ClickHouse's `max_ast_depth`.
 pub(super) const MAX_DEPTH: u32 = 1000;
+/// A tuple of a tuple of a tuple… can double a type at each step.
+const MAX_TYPE_PARTS: u32 = 100_000;
 /// A larger result stays a call, as in ClickHouse.
 const MAX_FOLDED_BYTES: u64 = 1 << 20;
 
@@ -96,6 +98,9 @@ impl Expr {
         if self.summary().nodes > MAX_NODES {
             bail!(TooBigAst, "An expression has more than {MAX_NODES} parts once its aliases are expanded");
         }
+        if !fits(self.data_type(), &mut { MAX_TYPE_PARTS }) {
+            bail!(TooBigAst, "The type of an expression has more than {MAX_TYPE_PARTS} parts");
+        }
         if self.summary().depth > MAX_DEPTH {
             bail!(TooDeepAst, "An expression is nested more than {MAX_DEPTH} deep once its aliases are expanded");
         }
@@ -140,4 +145,9 @@ impl Context for Binding<'_> {
         let parsed = || resolve_type(&sql::parse_type(name)?, self.environment);
         self.only_type.cloned().map_or_else(parsed, Ok).map_err(|error| error.without_span())
     }
+}
+
+fn fits(data_type: &DataType, budget: &mut u32) -> bool {
+    *budget = budget.saturating_sub(1);
+    *budget > 0 && data_type.children().iter().all(|child| fits(child, budget))
 }

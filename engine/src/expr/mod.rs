@@ -16,6 +16,7 @@ pub use data_types::resolve_type;
 pub use evaluate::evaluate_all;
 pub(crate) use evaluate::{gather, gather_block};
 pub(crate) use names::Names;
+pub(crate) use node::Summary;
 pub use node::{Call, Expr, ExprKind};
 pub use set::Set;
 pub use settings::{setting_text, with_settings};

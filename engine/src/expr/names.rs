@@ -1,5 +1,6 @@
 //! Aliases and lambda parameters.
 
+use std::cell::Cell;
 use std::rc::Rc;
 
 use foldhash::HashMap;
@@ -18,7 +19,8 @@ pub(crate) struct Names {
     pub(super) met_cycle: bool,
     pub(super) parameters: usize,
     pub(super) depth: u32,
-    pub(super) steps: u32,
+    /// How many expressions the whole statement has bound.
+    pub(super) steps: Rc<Cell<u32>>,
     /// Off while the same text can mean different things in different places.
     pub remembers: bool,
     /// Whether spans refer to the statement being run, rather than to a stored definition.
@@ -50,7 +52,7 @@ impl Default for Names {
             met_cycle: false,
             parameters: 0,
             depth: 0,
-            steps: 0,
+            steps: Rc::default(),
             remembers: true,
             keeps_spans: false,
         }
@@ -64,7 +66,7 @@ impl Names {
 
     /// What a subquery starts with.
     pub fn for_subquery(&self) -> Self {
-        let mut inner = Self { depth: self.depth, keeps_spans: self.keeps_spans, ..Self::default() };
+        let mut inner = Self { keeps_spans: self.keeps_spans, ..self.for_view() };
         for (name, alias) in self.levels.iter().flat_map(|level| &level.aliases) {
             if self.position_in_expansion(alias).is_none() {
                 inner.levels[INHERITED].aliases.insert(name.clone(), alias.clone());
@@ -76,7 +78,7 @@ impl Names {
 
     /// What a view starts with: it sees nothing of the query that reads it.
     pub fn for_view(&self) -> Self {
-        Self { depth: self.depth, ..Self::default() }
+        Self { depth: self.depth, steps: self.steps.clone(), ..Self::default() }
     }
 
     /// Declares every alias in `expr`, except those inside its lambdas and subqueries.

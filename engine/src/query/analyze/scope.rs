@@ -295,8 +295,4 @@ impl Scope for SelectScope<'_> {
     fn subquery(&mut self, expr: &ast::Expr, usage: SubqueryUse) -> Result<SubqueryResult> {
         self.run_subquery(expr, usage)
     }
-
-    fn is_interrupted(&self) -> bool {
-        self.planner.interrupted.is_some()
-    }
 }

@@ -20,7 +20,7 @@ use super::steps::{
 };
 use crate::error;
 use crate::error::Result;
-use crate::expr::{Expr, ExprKind};
+use crate::expr::{Expr, ExprKind, Summary};
 use crate::runtime::Environment;
 use crate::sql::ast::SetOperator;
 use crate::types::Value;
@@ -191,7 +191,18 @@ impl Builder {
     }
 
     fn array_join(&self, input: &Step, join: &ArrayJoin, wanted: &[Expr], demand: Demand) -> Result<Output> {
-        let mut carried = carry(wanted, &[]);
+        // What does not depend on the elements is computed before the rows multiply.
+        let mut early: Vec<Expr> = join.arrays.iter().map(|array| array.source.clone()).collect();
+        let is_element = &mut |part: &Expr| join.arrays.iter().any(|array| array.column == *part);
+        for expr in wanted {
+            expr.replace(&mut |part| {
+                let Summary { can_throw, is_volatile, has_parameters, .. } = part.summary();
+                let is_early = !(can_throw || is_volatile || has_parameters || part.any(is_element));
+                early.extend(is_early.then(|| part.clone()));
+                is_early.then(|| part.clone())
+            });
+        }
+        let mut carried = carry(wanted, &early);
         let mut arrays: Vec<_> = join.arrays.iter().filter(|array| carried.contains(&array.column)).cloned().collect();
         if arrays.is_empty() {
             arrays.extend(join.arrays.first().cloned());
