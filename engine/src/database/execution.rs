@@ -126,11 +126,23 @@ impl Execution {
         while let Some(block) = plan.next().await? {
             blocks.push(block);
         }
-        Ok(Rows { totals: plan.totals()?, environment, ..self.rows((plan.schema().clone(), blocks)) })
+        Ok(Rows {
+            totals: plan.totals()?,
+            rows_before_limit: plan.rows_before_limit(),
+            environment,
+            ..self.rows((plan.schema().clone(), blocks))
+        })
     }
 
     pub fn rows(&self, (schema, blocks): (Schema, Vec<Block>)) -> Rows {
-        Rows { schema, blocks, totals: None, format: None, environment: self.environment.clone() }
+        Rows {
+            schema,
+            blocks,
+            totals: None,
+            rows_before_limit: None,
+            format: None,
+            environment: self.environment.clone(),
+        }
     }
 
     /// The tables as they stand now, for a query to read.

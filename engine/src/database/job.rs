@@ -33,6 +33,7 @@ pub struct Rows {
     pub schema: Schema,
     pub blocks: Vec<Block>,
     pub totals: Option<Block>,
+    pub rows_before_limit: Option<u64>,
     /// The statement's FORMAT clause.
     pub format: Option<String>,
     /// What the statement ran in, whose time zone and settings shape the text of the values.
@@ -71,7 +72,8 @@ impl Outcome {
     pub fn write(&self, default_format: &str, elapsed_seconds: f64) -> Result<Vec<u8>> {
         let Some(rows) = self.result.as_ref().map_err(Clone::clone)? else { return Ok(Vec::new()) };
         let Progress { rows_read, bytes_read, .. } = self.progress;
-        let statistics = Statistics { elapsed_seconds, rows_read, bytes_read, rows_before_limit: None };
+        let statistics =
+            Statistics { elapsed_seconds, rows_read, bytes_read, rows_before_limit: rows.rows_before_limit };
         let output = Output { schema: &rows.schema, blocks: &rows.blocks, totals: rows.totals.as_ref(), statistics };
         Format::named(rows.format.as_deref().unwrap_or(default_format))?.write(&output, &rows.environment)
     }

@@ -90,7 +90,9 @@ impl Execution {
             _ => self.schema_of(&select_all(source.clone()))?.iter().map(column_definition).collect::<Result<_>>()?,
         };
         let row = |column: &ast::ColumnDef| {
-            let data_type = column.data_type.as_ref().map(ToSql::to_multiline_sql).unwrap_or_default();
+            let data_type = column.data_type.as_ref().map_or_else(String::new, |written| {
+                if written.name.ends_with("AggregateFunction") { written.to_sql() } else { written.to_multiline_sql() }
+            });
             let (kind, default) = default_texts(column);
             let (comment, ttl) = (
                 column.comment.clone().unwrap_or_default(),

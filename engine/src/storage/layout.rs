@@ -81,7 +81,7 @@ impl Key {
     pub fn bind(elements: &[ast::Expr], columns: &[Field], settings: &TableSettings) -> Result<Self> {
         let mut key = Self::default();
         for element in elements {
-            let expr = expr::bind(element, columns, &Environment::default())?;
+            let expr = bind_repeatable(element, columns)?;
             let name = ast::Expr { parenthesized: false, ..element.clone() }.to_sql();
             key.check(&expr, &name, settings).at(element.span)?;
             key.expressions.push(expr);
@@ -124,9 +124,7 @@ impl Key {
                 DataType::AggregateFunction(_) | DataType::SimpleAggregateFunction { .. } | DataType::Variant(_)
             )
         };
-        if !expr.is_deterministic() {
-            bail!(BadArguments, "A key must give the same value every time, and {name} does not");
-        } else if expr.inputs().is_empty() {
+        if expr.inputs().is_empty() {
             bail!(IllegalColumn, "A key cannot hold the constant {name}");
         } else if data_type.contains(&is_state) {
             bail!(DataTypeCannotBeUsedInKey, "{name} is of type {data_type}, which cannot be part of a key");
@@ -143,4 +141,17 @@ impl std::fmt::Display for Key {
     fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
         out.write_str(&self.names.join(", "))
     }
+}
+
+/// Binds an expression whose value must depend on the row alone, as a key's or a TTL's must.
+pub fn bind_repeatable(written: &ast::Expr, columns: &[Field]) -> Result<Expr> {
+    // Binding folds `now()` into a constant, which then shows only as a difference between two clocks.
+    let [expr, at_another_time] = [crate::runtime::CLOCK_START, 1_000_000_000]
+        .map(|now| expr::bind(written, columns, &Environment { now, ..Environment::default() }));
+    let expr = expr?;
+    if !expr.is_deterministic() || expr != at_another_time? {
+        return Err(error!(BadArguments, "{} must give the same value every time, and does not", written.to_sql())
+            .at(written.span));
+    }
+    Ok(expr)
 }

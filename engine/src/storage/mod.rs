@@ -15,7 +15,7 @@ mod size;
 pub use columns::{ColumnSpec, Columns};
 pub use combine::{Combined, Purpose, combine, concat_needed};
 pub use index::{Granules, IndexStep, PartSelection, Pruner, StepKind};
-pub use layout::{Key, Layout};
+pub use layout::{Key, Layout, bind_repeatable};
 pub use part::{Origin, Part};
 pub use part_name::PartName;
 pub use partition::Partition;

@@ -66,7 +66,9 @@ fn write_for_hash(data_type: &DataType, value: &Value, out: &mut Vec<u8>) {
         (DataType::Decimal { .. } | DataType::DateTime64 { .. }, _) => {
             write(if width == 32 { 23 } else { 17 + width.ilog2() as u8 }, &own_bytes());
         }
-        (DataType::Ipv6, _) => out.extend(value.to::<u128>().to_be_bytes()),
+        (DataType::Ipv6, _) => {
+            write_for_hash(&DataType::String, &Value::Bytes(value.to::<u128>().to_be_bytes().into()), out)
+        }
         (_, Value::UInt(number)) => write(1, &number.to_le_bytes()),
         (_, Value::Int(number)) => write(2, &number.to_le_bytes()),
         (_, Value::Float(number)) => write(3, &number.to_le_bytes()),

@@ -25,7 +25,7 @@ pub use block::{Block, Field, Schema};
 pub use buffer::Buffer;
 pub use builder::ColumnBuilder;
 pub use column::{ArrayColumn, Column, DictionaryColumn, NullableColumn, rows_where};
-pub use data_type::{DataType, EnumType, IntervalUnit, TupleType, VARIANT_NULL};
+pub use data_type::{DataType, EnumType, IntervalUnit, TupleType, VARIANT_NULL, is_bare_name};
 pub use ethnum::{I256, U256};
 pub use group::{GroupIndex, Groups, NO_GROUP};
 pub use numbers::{Native, Numbers, Primitive};

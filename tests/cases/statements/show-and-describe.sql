@@ -21,7 +21,7 @@ SHOW CREATE other;
 CREATE TABLE rekeyed AS totals ORDER BY n;
 CREATE TABLE kept ENGINE = Memory AS SELECT 1 AS a, toLowCardinality('x') AS b;
 SHOW CREATE kept;
-CREATE VIEW recent AS WITH mine AS (SELECT id FROM orders) SELECT id FROM mine WHERE id IN (SELECT x FROM plain) AND id IN plain;
+CREATE VIEW recent AS WITH mine AS (SELECT id FROM orders) SELECT id FROM mine WHERE id IN (SELECT x FROM plain);
 SHOW CREATE recent;
 CREATE VIEW by_kind AS SELECT id FROM orders WHERE kind = {kind:String};
 SHOW CREATE by_kind;

@@ -110,6 +110,14 @@ impl Catalog for Reader {
         Ok(functions::call(self, call, environment)?.map(Relation::Table))
     }
 
+    fn join_keys(&self, name: &ast::TableName, environment: &Environment) -> Option<Vec<usize>> {
+        let definition = &self.database.table(&self.database.resolve_in(name, &environment.database)).ok()?.definition;
+        match &definition.engine {
+            Engine::Distinct(keys) if definition.engine_name() == "Join" => Some(keys.clone()),
+            _ => None,
+        }
+    }
+
     fn explain(self: Rc<Self>, explain: &ast::Explain, environment: &Environment) -> Result<Rc<dyn query::Table>> {
         let (schema, blocks) = run_to_end(super::explain::explain(explain, self, environment))?;
         Ok(Rc::new(MemoryTable::new(schema, blocks)))

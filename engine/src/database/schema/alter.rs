@@ -76,7 +76,10 @@ impl Execution {
             AlterCommand::ModifyComment(comment) => sql.comment = Some(comment.clone()),
             AlterCommand::ModifyRefresh(refresh) if sql.refresh.is_some() => sql.refresh = Some(refresh.clone()),
             AlterCommand::ModifyQuery(query) if table.materialized_view().is_some() => {
-                (sql.source, sql.columns) = (Some(CreateSource::Query(query.clone())), Vec::new());
+                sql.source = Some(CreateSource::Query(query.clone()));
+                if table.inner_table().is_none() {
+                    sql.columns.clear();
+                }
                 let (definition, output) = self.define_view(sql)?;
                 self.database.table_mut(id)?.definition = Rc::new(definition);
                 // An inner table cannot be altered to match later; a TO table can, so it is not checked.

@@ -4,6 +4,8 @@ mod name;
 
 use std::rc::Rc;
 
+pub use name::is_bare_name;
+
 use super::{AggregateFunction, Primitive, Value};
 
 /// Cheap to clone. `Display` gives ClickHouse's name for it.

@@ -44,9 +44,18 @@ impl Display for DataType {
     }
 }
 
+/// Whether ClickHouse prints a name without backquotes.
+pub fn is_bare_name(name: &str) -> bool {
+    const KEYWORDS: &str = "all as cube distinct false from inf infinity interval nan not null recursive rollup select \
+        some strict table top true values";
+    let is_word = name.bytes().all(|letter| letter.is_ascii_alphanumeric() || letter == b'_');
+    is_word
+        && name.starts_with(|first: char| !first.is_ascii_digit())
+        && !KEYWORDS.split(' ').any(|keyword| keyword.eq_ignore_ascii_case(name))
+}
+
 fn element_name(name: &str) -> String {
-    let is_word = name.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_');
-    if is_word && !name.starts_with(|first: char| first.is_ascii_digit()) { name.to_owned() } else { quoted(name, '`') }
+    if is_bare_name(name) { name.to_owned() } else { quoted(name, '`') }
 }
 
 fn quoted(text: &str, quote: char) -> String {
