@@ -42,7 +42,8 @@ fn difference(entry: &Value) -> Option<String> {
     if entry["section"] == "accepted" {
         return reprinted.err().map(|error| format!("{line}\n  {error}"));
     }
-    if entry["line"] != line {
+    // `formatQuery` doubles a space that `system.mutations` does not.
+    if entry["line"] != line.replace("(UPDATE ", "(UPDATE  ") {
         return Some(format!("{}\n{line}", entry["line"].as_str().unwrap()));
     }
     let is_alter = matches!(statement.kind, StatementKind::Alter(_));

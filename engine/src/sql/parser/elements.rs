@@ -1,6 +1,7 @@
 //! The members of a table's definition: columns, indexes, projections, constraints and TTL rules.
 
 use super::Parser;
+use crate::error;
 use crate::error::Result;
 use crate::sql::ast::*;
 
@@ -159,9 +160,12 @@ impl Parser<'_> {
 
     /// Stops at a comma that is not followed by another assignment.
     pub(super) fn assignments(&mut self) -> Result<Vec<Assignment>> {
-        let mut assignments = Vec::new();
+        let mut assignments: Vec<Assignment> = Vec::new();
         loop {
-            let column = self.name()?;
+            let (span, column) = (self.span(0), self.name()?);
+            if assignments.iter().any(|earlier| earlier.column == column) {
+                return Err(error!(MultipleAssignmentsToColumn, "The column {column} is assigned twice").at(span));
+            }
             self.expect("=")?;
             assignments.push(Assignment { column, value: self.expr()? });
             if !(self.is_at(2, "=") && self.eat(",")) {

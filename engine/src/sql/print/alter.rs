@@ -60,7 +60,7 @@ impl ToSql for AlterCommand {
             Self::ModifyQuery(query) => printer.push("MODIFY QUERY ").node(query),
             Self::ModifyRefresh(refresh) => printer.push("MODIFY ").node(refresh),
             Self::Update { assignments, partition, filter } => {
-                printer.push("UPDATE  ").node(&assignments[..]).optional(" IN ", partition).push(" WHERE ").node(filter)
+                printer.push("UPDATE ").node(&assignments[..]).optional(" IN ", partition).push(" WHERE ").node(filter)
             }
             Self::Delete { partition, filter } => {
                 printer.push("DELETE").optional(" IN ", partition).push(" WHERE ").node(filter)

@@ -1,0 +1,20 @@
+-- Migration: a live rollup gains a dimension and a measure, and then moves to a new table by exchange.
+CREATE TABLE requests (ts DateTime, tenant UInt32, region String DEFAULT 'eu', ms UInt32) ENGINE = MergeTree ORDER BY (tenant, ts);
+CREATE TABLE hourly (hour DateTime, tenant UInt32, hits UInt64) ENGINE = SummingMergeTree PRIMARY KEY (tenant, hour) ORDER BY (tenant, hour);
+CREATE MATERIALIZED VIEW hourly_mv TO hourly AS SELECT toStartOfHour(ts) AS hour, tenant, count() AS hits FROM requests GROUP BY hour, tenant;
+INSERT INTO requests (ts, tenant, ms) VALUES ('2024-10-01 10:05:00', 1, 30), ('2024-10-01 10:45:00', 1, 50);
+ALTER TABLE hourly ADD COLUMN IF NOT EXISTS region LowCardinality(String) AFTER tenant, ADD COLUMN total_ms UInt64 CODEC(ZSTD(1)), MODIFY ORDER BY (tenant, hour, region);
+ALTER TABLE hourly_mv MODIFY QUERY SELECT toStartOfHour(ts) AS hour, tenant, region, count() AS hits, sum(ms) AS total_ms FROM requests GROUP BY hour, tenant, region;
+INSERT INTO requests VALUES ('2024-10-01 10:50:00', 1, 'us', 70), ('2024-10-01 11:00:00', 2, 'eu', 5);
+SELECT * FROM hourly FINAL ORDER BY tenant, hour, region;
+ALTER TABLE requests MODIFY COLUMN region LowCardinality(String) DEFAULT 'eu', COMMENT COLUMN ms 'Server time';
+ALTER TABLE requests ADD INDEX slow ms TYPE minmax GRANULARITY 2;
+ALTER TABLE requests MATERIALIZE INDEX slow SETTINGS mutations_sync = 2;
+CREATE TABLE hourly_v2 AS hourly ENGINE = SummingMergeTree PARTITION BY toYYYYMM(hour) PRIMARY KEY (region, tenant) ORDER BY (region, tenant, hour);
+INSERT INTO hourly_v2 SELECT toStartOfHour(ts), tenant, region, count(), sum(ms) FROM requests GROUP BY 1, 2, 3;
+EXCHANGE TABLES hourly AND hourly_v2;
+RENAME TABLE hourly_v2 TO hourly_old;
+INSERT INTO requests VALUES ('2024-10-01 11:30:00', 2, 'eu', 15);
+SELECT * FROM hourly FINAL ORDER BY tenant, hour, region;
+SELECT name, engine, sorting_key, primary_key, partition_key, total_rows FROM system.tables WHERE database = currentDatabase() ORDER BY name;
+DESC requests;
