@@ -48,10 +48,9 @@ impl Aggregate for Distinct {
 
     fn add(&self, states: &mut [Self::State], grouping: Grouping, arguments: &[Column]) -> Result<()> {
         match arguments {
-            [only] => self.sets.add(states, grouping, only),
-            several => self.sets.add(states, grouping, &Column::tuple(several.iter().cloned(), grouping.rows())),
+            [_] => self.sets.add(states, grouping, arguments),
+            several => self.sets.add(states, grouping, &[Column::tuple(several.iter().cloned(), grouping.rows())]),
         }
-        Ok(())
     }
 
     fn merge(&self, state: &mut Self::State, other: &Self::State) {
@@ -75,14 +74,14 @@ impl Aggregate for Distinct {
     }
 
     fn chips(&self, state: &Self::State) -> Vec<Chip> {
-        self.sets.members(state).chips()
+        self.sets.chips(state)
     }
 
     fn picture(&self, state: &Self::State) -> Picture {
-        self.sets.members(state).picture()
+        self.sets.picture(state)
     }
 
     fn heap_bytes(&self, state: &Self::State) -> usize {
-        state.len() * 48
+        self.sets.heap_bytes(state)
     }
 }

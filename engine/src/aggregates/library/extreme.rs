@@ -78,6 +78,12 @@ impl Contest {
         })
     }
 
+    pub fn merge<H: Held>(&self, state: &mut Option<H>, other: &Option<H>) {
+        if other.as_ref().is_some_and(|other| self.wins(other, state)) {
+            state.clone_from(other);
+        }
+    }
+
     pub fn value<H: Held>(&self, held: &Option<H>) -> Option<Value> {
         held.as_ref().map(|held| held.value(self))
     }
@@ -111,9 +117,7 @@ impl<H: Held> Aggregate for Extreme<H> {
     }
 
     fn merge(&self, state: &mut Option<H>, other: &Option<H>) {
-        if other.as_ref().is_some_and(|other| self.0.wins(other, state)) {
-            state.clone_from(other);
-        }
+        self.0.merge(state, other);
     }
 
     fn finalize(&self, state: &Option<H>) -> Result<Value> {

@@ -25,3 +25,8 @@ pub fn per_value<T: Copy>(column: &Column, compute: &dyn Fn(&Column) -> Vec<T>) 
         _ => compute(&column.plain()),
     }
 }
+
+/// The weight of each row: the second argument, or 1.
+pub fn weights(arguments: &[Column]) -> Vec<u64> {
+    arguments.get(1).map_or_else(|| vec![1; arguments[0].len()], |weights| weights.numbers().into_vec())
+}

@@ -73,6 +73,10 @@ impl ItemFormat {
         self.decode(item).unwrap_or(Value::Null)
     }
 
+    pub fn array(&self, items: &mut dyn Iterator<Item = &[u8]>) -> Value {
+        Value::Array(items.map(|item| self.value(item)).collect())
+    }
+
     pub fn show(&self, item: &[u8]) -> String {
         show(&self.value(item), &self.data_type)
     }

@@ -1,10 +1,14 @@
 //! Containers, byte formats and wording that several aggregates share.
 
 pub mod columns;
+pub mod events;
 pub mod hashing;
+pub mod hyper_log_log;
 pub mod items;
 pub mod key_set;
 pub mod numbers;
+pub mod roaring;
+pub mod selection;
 pub mod show;
 pub mod single;
 pub mod slots;

@@ -51,6 +51,15 @@ pub fn listed(brackets: &str, items: &mut dyn Iterator<Item = String>, total: us
     format!("{}{}{}", &brackets[..1], shown.join(", "), &brackets[1..])
 }
 
+pub fn list_chip(items: &mut dyn ExactSizeIterator<Item = String>, combines: Combines) -> Chip {
+    let total = items.len();
+    chip("", listed("[]", &mut { items }, total), combines)
+}
+
+pub fn list_picture(items: &mut dyn ExactSizeIterator<Item = String>) -> Picture {
+    Picture::List { total: items.len() as u64, items: items.take(MOST_LISTED).collect() }
+}
+
 /// Writes a value as RowBinary.
 pub fn write_field(label: &str, value: &Value, data_type: &DataType, out: &mut StateWriter) {
     out.field(label, &|out| write_value(data_type, value, out), &|| show(value, data_type));

@@ -1,5 +1,7 @@
 //! An open-addressing table that probes and grows as ClickHouse's do. Their slot order shows in the bytes of a set.
 
+use crate::functions::hash::city_hash64;
+
 /// Each slot holds an entry, or 0 if it is free. What an entry stands for, and so its hash, is up to the user.
 #[derive(Clone, Default)]
 pub struct Slots(pub Vec<u32>);
@@ -74,6 +76,18 @@ pub fn crc(words: &[u64]) -> u64 {
 /// The [`crc`] of a number's little-endian bytes, padded with zeros to whole words; `None` for the zero key.
 pub fn number_hash(bytes: &[u8]) -> Option<u64> {
     bytes.iter().any(|&byte| byte != 0).then(|| crc(&words(bytes)))
+}
+
+/// The empty string is the zero key.
+pub fn string_hash(bytes: &[u8]) -> Option<u64> {
+    match bytes.len() {
+        0 => None,
+        1..8 => Some(city_hash64(bytes)),
+        length => {
+            let leading = ((length - 1) / 8).max(1) * 8;
+            Some(crc(&[words(&bytes[..leading]), words(&bytes[length - 8..])].concat()))
+        }
+    }
 }
 
 pub fn words(bytes: &[u8]) -> Vec<u64> {

@@ -6,12 +6,7 @@ use super::hashing::default_hash;
 use super::items::{Form, ItemFormat};
 use super::key_set::KeySet;
 use super::show::Members;
-use super::slots::{Growth, crc, number_hash, slot_order, words};
-use crate::aggregates::aggregate::feed;
-use crate::error::Result;
-use crate::functions::hash::city_hash64;
-use crate::types::binary::read_list;
-use crate::types::{Column, Grouping, StateWriter};
+use super::slots::{Growth, number_hash, slot_order, string_hash};
 
 pub type ValueSet = KeySet<Vec<u8>>;
 
@@ -36,34 +31,10 @@ impl ValueSets {
         Self { format, limit, hash_number: number_hash, first_size: 16 }
     }
 
-    pub fn add(&self, sets: &mut [Rc<ValueSet>], grouping: Grouping, column: &Column) {
-        let mut item = Vec::new();
-        feed(sets, grouping, 0..grouping.rows(), |set, row| {
-            item.clear();
-            self.format.encode(column, row, &mut item);
-            self.insert(set, &item);
-        });
-    }
-
-    pub fn merge(&self, set: &mut Rc<ValueSet>, other: &ValueSet) {
-        self.in_slot_order(other).for_each(|item| self.insert(set, item));
-    }
-
     pub fn in_slot_order<'a>(&self, set: &'a ValueSet) -> impl Iterator<Item = &'a Vec<u8>> {
         let hash = if let Form::Number(_) = self.format.form { self.hash_number } else { string_hash };
         let hashes = Vec::from_iter(set.keys().iter().map(|item| hash(item)));
         slot_order(&hashes, Growth { first_size: self.first_size, factor: 4 }).into_iter().map(|at| &set.keys()[at])
-    }
-
-    pub fn write(&self, set: &ValueSet, out: &mut StateWriter) {
-        out.varint("members", set.len() as u64);
-        self.in_slot_order(set).for_each(|item| self.format.write(item, out));
-    }
-
-    pub fn read(&self, input: &mut &[u8]) -> Result<Rc<ValueSet>> {
-        let mut set = ValueSet::default();
-        set.extend(&read_list(input, |input| self.format.read(input).map(<[u8]>::to_vec))?);
-        Ok(Rc::new(set))
     }
 
     pub fn members(&self, set: &ValueSet) -> Members {
@@ -71,21 +42,9 @@ impl ValueSets {
     }
 
     #[expect(clippy::ptr_arg, reason = "the set looks up its own type of key")]
-    fn insert(&self, set: &mut Rc<ValueSet>, item: &Vec<u8>) {
+    pub fn insert(&self, set: &mut Rc<ValueSet>, item: &Vec<u8>) {
         if set.len() < self.limit {
             Rc::make_mut(set).insert(item);
-        }
-    }
-}
-
-/// The empty string is the zero key.
-fn string_hash(bytes: &[u8]) -> Option<u64> {
-    match bytes.len() {
-        0 => None,
-        1..8 => Some(city_hash64(bytes)),
-        length => {
-            let leading = ((length - 1) / 8).max(1) * 8;
-            Some(crc(&[words(&bytes[..leading]), words(&bytes[length - 8..])].concat()))
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::super::prelude::*;
-use super::{Request, Sample, weights};
+use super::{Request, Sample};
 
 pub const DIGEST: Family = Family {
     names: "quantileTDigest/medianTDigest quantilesTDigest quantileTDigestWeighted/medianTDigestWeighted \

@@ -180,11 +180,6 @@ impl<S: Sample> Aggregate for Quantile<S> {
     }
 }
 
-/// The weight of each row: the second argument, or 1.
-fn weights(arguments: &[Column]) -> Vec<u64> {
-    arguments.get(1).map_or_else(|| vec![1; arguments[0].len()], |weights| weights.numbers().into_vec())
-}
-
 /// The rank that stands for `level` among `count` values, when nothing is interpolated.
 fn nearest_rank(level: f64, count: usize) -> usize {
     ((level * count as f64) as usize).min(count - 1)

@@ -1,5 +1,5 @@
 use super::super::prelude::*;
-use super::{Request, Sample, nearest_rank, weights};
+use super::{Request, Sample, nearest_rank};
 use crate::functions::hash::unsalted_int_hash32;
 
 pub const TIMING: Family = Family {

@@ -1,5 +1,5 @@
 use super::super::prelude::*;
-use super::{Request, Sample, weights};
+use super::{Request, Sample};
 use crate::aggregates::support::hashing::default_hash;
 use crate::aggregates::support::slots::number_hash;
 use crate::aggregates::support::tally::Tally;

@@ -1,0 +1,62 @@
+use super::group_array::limit_of;
+use super::prelude::*;
+use crate::aggregates::support::items::{ItemFormat, Numbers};
+use crate::aggregates::support::value_set::{ValueSet, ValueSets};
+
+pub const GROUP_UNIQ_ARRAY: Family = Family {
+    names: "groupUniqArray",
+    bind,
+    about: "Keeps the distinct values in a hash table, whose order is the order of the result.",
+};
+
+fn bind(call: &Call) -> Result<Bound> {
+    let [argument] = call.exactly()?;
+    let sets =
+        ValueSets::for_arrays(ItemFormat::new(argument, Numbers::AndDates), limit_of(call)?.unwrap_or(usize::MAX));
+    call.bound(sets, DataType::array(argument.clone()))
+}
+
+impl Aggregate for ValueSets {
+    type State = Rc<ValueSet>;
+
+    fn add(&self, sets: &mut [Self::State], grouping: Grouping, arguments: &[Column]) -> Result<()> {
+        let mut item = Vec::new();
+        feed(sets, grouping, 0..grouping.rows(), |set, row| {
+            item.clear();
+            self.format.encode(&arguments[0], row, &mut item);
+            self.insert(set, &item);
+        });
+        Ok(())
+    }
+
+    fn merge(&self, set: &mut Self::State, other: &Self::State) {
+        self.in_slot_order(other).for_each(|item| self.insert(set, item));
+    }
+
+    fn finalize(&self, set: &Self::State) -> Result<Value> {
+        Ok(self.format.array(&mut self.in_slot_order(set).map(Vec::as_slice)))
+    }
+
+    fn write(&self, set: &Self::State, out: &mut StateWriter) {
+        out.varint("members", set.len() as u64);
+        self.in_slot_order(set).for_each(|item| self.format.write(item, out));
+    }
+
+    fn read(&self, input: &mut &[u8]) -> Result<Self::State> {
+        let mut set = ValueSet::default();
+        set.extend(&read_list(input, |input| self.format.read(input).map(<[u8]>::to_vec))?);
+        Ok(Rc::new(set))
+    }
+
+    fn chips(&self, set: &Self::State) -> Vec<Chip> {
+        self.members(set).chips()
+    }
+
+    fn picture(&self, set: &Self::State) -> Picture {
+        self.members(set).picture()
+    }
+
+    fn heap_bytes(&self, set: &Self::State) -> usize {
+        set.heap_bytes() + set.len() * 16
+    }
+}
