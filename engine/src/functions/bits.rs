@@ -1,13 +1,13 @@
 //! Operations on the bits of integers.
 
 use super::arithmetic::{primitive_of, wide};
-use super::binding::{Call, Definition, Kernel, Row, define, zip_numbers};
+use super::binding::{Call, Definition, Kernel, Row, define, map_numbers, zip_numbers};
 use super::cast::convert;
 use super::conversion::write_stored;
 use crate::bail;
 use crate::error::Result;
 use crate::types::text::write_integer;
-use crate::types::{DataType, I256, Primitive, U256, Value};
+use crate::types::{Column, DataType, I256, Primitive, U256, Value};
 
 pub(super) const FUNCTIONS: &[Definition] = &[
     define("bitAnd bitOr bitXor", "ww", bitwise),
@@ -105,6 +105,17 @@ fn shift(call: &Call) -> Result<Kernel> {
     let (result, name, own_width) = (result_of(call), call.name, width(call));
     let bits = 8 * result.bytes() as u32;
     Kernel::new(result.into(), move |columns, _| {
+        if let (Column::Constant(by, _), true) = (&columns[1], bits <= 64 && name.starts_with("bitShift"))
+            && let by = by.value(0).to::<u64>()
+            && by < own_width.into()
+        {
+            let shifted = match name {
+                "bitShiftLeft" => map_numbers(&columns[0], |number: u64| number << by),
+                _ if result.is_signed() => map_numbers(&columns[0], |number: i64| number >> by),
+                _ => map_numbers(&columns[0], |number: u64| number >> by),
+            };
+            return Ok(convert(&shifted, result));
+        }
         let computed = wide(&columns[0], &columns[1], &|number, by| {
             if name.starts_with("bitRotate") {
                 let (number, by) = (number.as_u256() & (U256::MAX >> (256 - bits)), by.as_u32() % bits);

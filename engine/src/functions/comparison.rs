@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use super::arithmetic::primitive_of;
-use super::binding::{Call, Definition, Kernel, Operand, apply, define, interleave, zip_numbers};
+use super::binding::{Call, Definition, Kernel, Operand, Rows, apply, define, interleave, zip_numbers};
 use super::cast::{fits, trim_zeros};
 use crate::error::{Code, Result};
 use crate::runtime::Environment;
@@ -163,8 +163,9 @@ fn compare_strings(test: Test, is_padded: bool, columns: &[Column]) -> Column {
         let is_wanted = |text: &[u8]| text.len() == wanted.len() && text.iter().eq(wanted);
         return columns[0].strings().iter().map(|text| u8::from(is_wanted(text) ^ test.is_negated)).collect();
     }
+    let rows = Rows::new(columns);
     let outcome = |index| {
-        let row = super::binding::Row { columns, index };
+        let row = rows.at(index);
         let text = |at| if is_padded { trim_zeros(row.bytes(at)) } else { row.bytes(at) };
         test.of(text(0).cmp(text(1)), Ordering::Equal)
     };

@@ -322,7 +322,7 @@ fn to_decimal_string(call: &Call) -> Result<Kernel> {
 fn reinterpret(call: &Call, target: DataType) -> Result<Kernel> {
     let source = call.type_of(0).clone();
     call.require([&source, &target].iter().all(|of| of.is_string() || of.primitive().is_some()))?;
-    Kernel::per_row(target.clone(), move |Row { columns, index }| {
+    Kernel::per_row(target.clone(), move |Row { columns, index, .. }| {
         let mut bytes = Vec::new();
         write_stored(&columns[0], index, &source, &mut bytes);
         match target {

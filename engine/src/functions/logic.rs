@@ -87,7 +87,8 @@ pub(super) fn common_type(call: &Call, positions: impl Iterator<Item = usize> + 
         }
         _ => call.type_of(at).clone(),
     };
-    supertype_or_variant(&Vec::from_iter(positions.map(type_of)))
+    supertype(&Vec::from_iter(positions.clone().map(type_of)))
+        .or_else(|_| supertype_or_variant(&Vec::from_iter(positions.map(|at| call.type_of(at).clone()))))
 }
 
 /// 1 where a Nullable or a Variant is NULL.

@@ -6,6 +6,7 @@ use super::binding::{Call, Definition, Kernel, Row, define, expand};
 use crate::bail;
 use crate::error::Result;
 use crate::runtime::{Random, memory};
+use crate::sql::{ToSql, parse_type};
 use crate::types::DataType::{self, Float64, UInt8, UInt32, UInt64};
 use crate::types::{Column, Value};
 
@@ -71,7 +72,7 @@ pub(super) const RANDOM: &[Definition] = &[
 ];
 
 pub(super) const FUNCTIONS: &[Definition] = &[
-    define("toTypeName", "x", |call| text(call.type_of(0).to_string())).seeing_everything(),
+    define("toTypeName", "x", type_name).seeing_everything(),
     define("materialize", "x", |call| {
         let kernel = Kernel::new(call.type_of(0).clone(), |columns, _| expand(&columns[0]))?;
         kernel.unfoldable().ordered(super::Monotonicity::STRICT).infallible()
@@ -125,6 +126,14 @@ pub(super) const FUNCTIONS: &[Definition] = &[
 
 fn text(text: impl Into<String>) -> Result<Kernel> {
     Kernel::constant(DataType::String, Value::text(text))
+}
+
+/// The elements of a named tuple each get a line.
+fn type_name(call: &Call) -> Result<Kernel> {
+    let name = call.type_of(0).to_string();
+    let has_names =
+        call.type_of(0).contains(&|inner| matches!(inner, DataType::Tuple(tuple) if !tuple.names.is_empty()));
+    text(if has_names && !name.contains("AggregateFunction(") { parse_type(&name)?.to_multiline_sql() } else { name })
 }
 
 fn default_of(data_type: DataType) -> Result<Kernel> {

@@ -34,9 +34,13 @@ pub fn variant_of(types: &[DataType]) -> DataType {
             base => members.push(base.clone()),
         }
     }
-    members.sort_by_key(ToString::to_string);
-    members.dedup();
-    DataType::Variant(members.into())
+    let mut sorted: Vec<DataType> = Vec::new();
+    for member in members {
+        if let Err(place) = sorted.binary_search_by_key(&member.to_string(), ToString::to_string) {
+            sorted.insert(place, member);
+        }
+    }
+    DataType::Variant(sorted.into())
 }
 
 fn find(types: &[DataType]) -> Option<DataType> {

@@ -162,3 +162,17 @@ SELECT
     toString(multiIf(number = 0, NULL, number = 1, 'a', 1)) AS c2
 FROM numbers(3);
 SELECT if(number = 1, 'a', 1) + 1 FROM numbers(3);
+SELECT
+    nullIf(number, 1) + if(number = 0, number, -1) AS c1,
+    if(number = 0, if(number = 1, 'a', 1), 2.5) AS c2,
+    if(number = 2, NULL, if(number = 1, 'a', 1)) AS c3,
+    if(number = 2, 300, if(number = 1, 'a', 1)) AS c4,
+    ifNull(multiIf(number = 0, NULL, number = 1, 'a', 1), 7) AS c5,
+    toDecimal64(number * 1000 - 1500, 3) AS c6,
+    toInt16(toDecimal64(number - 1.5, 2)) AS c7,
+    toDecimal32(number / 3, 4) AS c8
+FROM numbers(3);
+SELECT
+    toTypeName([CAST((1, 2) AS Tuple(a UInt8, b UInt8))]) AS c1,
+    toTypeName(map(1, 2)) AS c2
+FROM numbers(3);

@@ -69,8 +69,9 @@ SELECT toDate('19000');
 SELECT toDate('2024-01-02 03:04');
 SELECT
     toDateTimeOrNull(s) AS c1,
-    parseDateTimeBestEffortUSOrZero(s) AS c2,
-    toUnixTimestamp(parseDateTimeBestEffortOrNull(s, 'America/New_York')) AS c3
+    toDateTime64OrNull(s, 3) AS c2,
+    parseDateTimeBestEffortUSOrZero(s) AS c3,
+    toUnixTimestamp(parseDateTimeBestEffortOrNull(s, 'America/New_York')) AS c4
 FROM values('s String', '2024-01-02', '2024-1-2 3:4:5', '2024-01-02T03:04:05Z', '2024-01-02 03:04:05+03:00', '2024-01-02 03:04:05.678', '2024-01-02 03:04', '1704164645', '1704164645.123', '1704164645123', '123', '1960-01-01 00:00:00', '2200-01-01 00:00:00', '2024-02-31 00:00:00', '2024-01-02 25:00:00', '2 Jan 2024', '20240102', '202401', '20240102030405', '02/01/2024', '01/13/2024', 'Jan 2, 2024 3:04 PM', 'Tue, 02 Jan 2024 03:04:05 GMT', '2024-01-02 03:04:05 MSK', '2024-01-02 03:04:05 EST', '2024-01-02 03', '2024-01-02 03:04:05 +0300', '2-1-24', '20240102T030405', 'January 2024', '', 'x', '2024-03-10 02:30:00', '2024-11-03 01:30:00');
 SELECT
     toDateTime64('9999-12-31 23:59:59', 3) AS c1,

@@ -3,7 +3,7 @@
 use super::{Operator, next_size, primitive_of, wide};
 use crate::error;
 use crate::error::{Error, Result};
-use crate::functions::binding::{Call, Kernel, Operand, apply, zip_numbers};
+use crate::functions::binding::{Call, Kernel, Operand, apply, map_numbers, zip_numbers};
 use crate::functions::cast::{convert, fits};
 use crate::types::{Buffer, Column, DataType, I256, Numbers, Primitive, U256, Value};
 
@@ -53,9 +53,11 @@ pub(super) fn divide(operator: Operator, types: [Primitive; 2], left: &Column, r
     };
     let (left, right) = (&reread(left, types[0]), &reread(right, types[1]));
 
-    if let Column::Constant(value, _) = right
-        && let Some(divisor) = value.value(0).as_integer().and_then(|divisor| u32::try_from(divisor).ok())
-        && divisor > 0
+    let constant = matches!(right, Column::Constant(..))
+        .then(|| right.value(0).as_integer())
+        .flatten()
+        .filter(|&divisor| divisor > 0);
+    if let Some(divisor) = constant.and_then(|divisor| u32::try_from(divisor).ok())
         && let Some(numbers) = as_small_naturals(left, types[0])
     {
         let divider = Divider::new(divisor);
@@ -63,6 +65,17 @@ pub(super) fn divide(operator: Operator, types: [Primitive; 2], left: &Column, r
             numbers.iter().map(|&number| divider.quotient(number)).collect()
         } else {
             numbers.iter().map(|&number| divider.remainder(number)).collect()
+        });
+    }
+    if let Some(divisor) = constant.and_then(|divisor| i64::try_from(divisor).ok())
+        && types[0].bytes() <= 8
+    {
+        return Ok(match operator {
+            _ if !types[0].is_signed() && is_quotient => map_numbers(left, |number: u64| number / divisor as u64),
+            _ if !types[0].is_signed() => map_numbers(left, |number: u64| number % divisor as u64),
+            Operator::IntDiv => map_numbers(left, |number: i64| number / divisor),
+            Operator::Modulo => map_numbers(left, |number: i64| number % divisor),
+            _ => map_numbers(left, |number: i64| number.rem_euclid(divisor)),
         });
     }
     let least = -(I256::ONE << (8 * types[0].bytes() as u32 - 1).min(254));

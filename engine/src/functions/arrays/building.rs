@@ -4,7 +4,7 @@ use super::{aligned, arrays, element_of, pick, reserve_copies};
 use crate::bail;
 use crate::error::Result;
 use crate::functions::arithmetic::primitive_of;
-use crate::functions::binding::{Call, Definition, Kernel, Operand, Row, apply, define, expand};
+use crate::functions::binding::{Call, Definition, Kernel, Operand, apply, define, expand};
 use crate::functions::cast::convert;
 use crate::functions::logic::common_type;
 use crate::runtime::memory;
@@ -112,7 +112,9 @@ fn range(call: &Call) -> Result<Kernel> {
     Kernel::new(DataType::array(element.into()), move |columns, rows| {
         let (mut runs, mut offsets, mut total) = (Vec::with_capacity(rows), vec![0], 0);
         for index in 0..rows {
-            let argument = |at, default| Row { columns, index }.value(at).as_integer().unwrap_or(default);
+            let argument = |at, default| {
+                columns.get(at).and_then(|column: &Column| column.value(index).as_integer()).unwrap_or(default)
+            };
             let (start, end) = if columns.len() == 1 { (0, argument(0, 0)) } else { (argument(0, 0), argument(1, 0)) };
             let step = argument(2, 1);
             if step == 0 || (columns.len() == 1 && end < 0) {

@@ -93,15 +93,18 @@ type Finish = dyn Fn(&ArrayColumn, Column) -> Result<Column>;
 fn boxed_over_results(call: &Call, result: DataType, finish: Box<Finish>) -> Result<Kernel> {
     call.require(call.lambda.is_some() || call.count() == 1)?;
     let unpacks = call.lambda.is_some_and(|lambda| lambda.parameters > call.count());
-    Kernel::higher_order(result, move |columns, _, lambda: Option<&Lambda>| {
-        let (array, values): (Rc<ArrayColumn>, _) = aligned(columns)?;
-        let results = match lambda {
-            Some(lambda) if unpacks => lambda(&values[0].elements(), &array.owners())?,
-            Some(lambda) => lambda(&values, &array.owners())?,
-            None => array.values.clone(),
-        };
-        finish(&array, results)
-    })
+    Kernel::higher_order(
+        result,
+        Box::new(move |columns, _, lambda: Option<&Lambda>| {
+            let (array, values): (Rc<ArrayColumn>, _) = aligned(columns)?;
+            let results = match lambda {
+                Some(lambda) if unpacks => lambda(&values[0].elements(), &array.owners())?,
+                Some(lambda) => lambda(&values, &array.owners())?,
+                None => array.values.clone(),
+            };
+            finish(&array, results)
+        }),
+    )
 }
 
 pub(super) fn needs_lambda<'a, 'b>(call: &'a Call<'b>) -> Result<&'a Call<'b>> {
@@ -202,26 +205,30 @@ fn fold(call: &Call) -> Result<Kernel> {
             result_type(call)
         );
     }
-    Kernel::higher_order(result, |columns, rows, lambda| {
-        let (array, values) = aligned(&columns[..columns.len() - 1])?;
-        let (mut active, mut accumulators) = (Vec::from_iter(0..rows as u32), columns[columns.len() - 1].clone());
-        let (mut finished, mut places, mut total) = (Vec::new(), vec![0; rows], 0);
-        for step in 0.. {
-            let goes_on = Vec::from_iter(active.iter().map(|&row| u8::from(array.range(row as usize).len() > step)));
-            let done = rows_where(&Vec::from_iter(goes_on.iter().map(|flag| flag ^ 1)));
-            if !done.is_empty() {
-                done.iter().zip(total..).for_each(|(&at, place)| places[active[at as usize] as usize] = place);
-                total += done.len() as u32;
-                finished.push(accumulators.take(&done));
-                let staying = rows_where(&goes_on);
-                (accumulators, active) =
-                    (accumulators.take(&staying), staying.iter().map(|&at| active[at as usize]).collect());
+    Kernel::higher_order(
+        result,
+        Box::new(|columns, rows, lambda| {
+            let (array, values) = aligned(&columns[..columns.len() - 1])?;
+            let (mut active, mut accumulators) = (Vec::from_iter(0..rows as u32), columns[columns.len() - 1].clone());
+            let (mut finished, mut places, mut total) = (Vec::new(), vec![0; rows], 0);
+            for step in 0.. {
+                let goes_on =
+                    Vec::from_iter(active.iter().map(|&row| u8::from(array.range(row as usize).len() > step)));
+                let done = rows_where(&Vec::from_iter(goes_on.iter().map(|flag| flag ^ 1)));
+                if !done.is_empty() {
+                    done.iter().zip(total..).for_each(|(&at, place)| places[active[at as usize] as usize] = place);
+                    total += done.len() as u32;
+                    finished.push(accumulators.take(&done));
+                    let staying = rows_where(&goes_on);
+                    (accumulators, active) =
+                        (accumulators.take(&staying), staying.iter().map(|&at| active[at as usize]).collect());
+                }
+                let Some(lambda) = lambda.filter(|_| !active.is_empty()) else { break };
+                let positions = Vec::from_iter(active.iter().map(|&row| array.offsets[row as usize] + step as u32));
+                let parameters = [accumulators].into_iter().chain(values.iter().map(|column| column.take(&positions)));
+                accumulators = lambda(&Vec::from_iter(parameters), &active)?;
             }
-            let Some(lambda) = lambda.filter(|_| !active.is_empty()) else { break };
-            let positions = Vec::from_iter(active.iter().map(|&row| array.offsets[row as usize] + step as u32));
-            let parameters = [accumulators].into_iter().chain(values.iter().map(|column| column.take(&positions)));
-            accumulators = lambda(&Vec::from_iter(parameters), &active)?;
-        }
-        Ok(Column::concat(&finished).take(&places))
-    })
+            Ok(Column::concat(&finished).take(&places))
+        }),
+    )
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::{arrays, element_of, pick, reserve_copies};
 use crate::bail;
 use crate::error::Result;
-use crate::functions::binding::{Call, Definition, Kernel, Row, define, expand};
+use crate::functions::binding::{Call, Definition, Kernel, Row, Rows, define, expand};
 use crate::functions::strings::slice_range;
 use crate::types::{Column, DataType, Value, supertype};
 
@@ -64,12 +64,16 @@ pub(super) const FUNCTIONS: &[Definition] = &[
 ];
 
 fn reshape(call: &Call, choose: impl Fn(Row, Range<u32>, &mut Vec<u32>) + 'static) -> Result<Kernel> {
-    type Choose = dyn Fn(Row, Range<u32>, &mut Vec<u32>);
-    let choose: Box<Choose> = Box::new(choose);
+    boxed_reshape(call, Box::new(choose))
+}
+
+type Choose = dyn Fn(Row, Range<u32>, &mut Vec<u32>);
+
+fn boxed_reshape(call: &Call, choose: Box<Choose>) -> Result<Kernel> {
     Kernel::new(call.type_of(0).clone(), move |columns, _| {
-        let array = arrays(&columns[0])?;
+        let (array, rows) = (arrays(&columns[0])?, Rows::new(columns));
         pick(&array.offsets, &array.values, &mut |index, all, out| {
-            choose(Row { columns, index }, all, out);
+            choose(rows.at(index), all, out);
             Ok(())
         })
     })
@@ -90,12 +94,12 @@ fn padded(call: &Call, window: fn(i64, i64) -> Range<i64>) -> Result<Kernel> {
     call.after_casts(types.clone(), &|_| {
         let element = element.clone();
         Kernel::new(types[0].clone(), move |columns, rows| {
-            let array = arrays(&columns[0])?;
+            let (array, arguments) = (arrays(&columns[0])?, Rows::new(columns));
             let fillers = expand(&columns.get(2).cloned().unwrap_or_else(|| Column::defaults(&element, rows)))?;
             let values = Column::concat(&[array.values.clone(), fillers]);
             pick(&array.offsets, &values, &mut |index, all, out| {
                 let (count, filler) = (all.len() as i64, (array.values.len() + index) as u32);
-                let wanted = window(count, Row { columns, index }.integer(1));
+                let wanted = window(count, arguments.at(index).integer(1));
                 if wanted.end.abs_diff(wanted.start) > 1 << 30 {
                     bail!(TooLargeArraySize, "An array may have at most 1073741824 elements");
                 }

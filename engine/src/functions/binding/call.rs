@@ -1,5 +1,6 @@
 //! A call as a function's `bind` sees it, and ways to build one function from others.
 
+use super::kernel::Parts;
 use super::{Function, Kernel, bind};
 use crate::error::{Error, Result};
 use crate::functions::{Argument, Context, cast};
@@ -30,6 +31,7 @@ pub struct Operand {
 }
 
 impl Call<'_> {
+    #[inline(never)]
     pub fn environment(&self) -> Environment {
         self.context.environment().clone()
     }
@@ -42,6 +44,7 @@ impl Call<'_> {
         &self.arguments[index].data_type
     }
 
+    #[inline(never)]
     pub fn types(&self) -> Vec<DataType> {
         self.arguments.iter().map(|argument| argument.data_type.clone()).collect()
     }
@@ -56,6 +59,7 @@ impl Call<'_> {
     }
 
     /// A constant string, or `""`.
+    #[inline(never)]
     pub fn text(&self, index: usize) -> String {
         String::from_utf8_lossy(self.bytes(index).unwrap_or_default()).into_owned()
     }
@@ -73,11 +77,13 @@ impl Call<'_> {
     }
 
     /// Like [`Call::zone_name`], falling back on the session's zone.
+    #[inline(never)]
     pub fn zone(&self, index: usize, time: usize) -> Result<Zone> {
         Zone::of(&DataType::DateTime(self.zone_name(index, time)?), self.context.environment())
     }
 
     /// Code 43.
+    #[inline(never)]
     pub fn illegal(&self) -> Error {
         let types = Vec::from_iter(self.arguments.iter().map(|argument| argument.data_type.to_string())).join(", ");
         error!(IllegalTypeOfArgument, "The function {} cannot take arguments of types ({types})", self.name)
@@ -88,6 +94,7 @@ impl Call<'_> {
     }
 
     /// Code 42.
+    #[inline(never)]
     pub fn require_count(&self, is_right: bool) -> Result<()> {
         if !is_right {
             bail!(NumberOfArgumentsDoesntMatch, "The function {} cannot take {} arguments", self.name, self.count());
@@ -141,11 +148,14 @@ impl Call<'_> {
         for (operand, target) in self.samples().iter().zip(&targets) {
             arguments.push(operand.cast(target, &environment)?.describe());
         }
-        let Kernel { result, body, .. } = inner(&Call { arguments: &arguments, ..*self })?;
-        Kernel::higher_order(result, move |columns, rows, lambda| {
-            let cast = (0..columns.len()).map(|at| cast(&columns[at], &sources[at], &targets[at], &environment));
-            body(&cast.collect::<Result<Vec<_>>>()?, rows, lambda)
-        })
+        let Parts { result, body, .. } = *inner(&Call { arguments: &arguments, ..*self })?.0;
+        Kernel::higher_order(
+            result,
+            Box::new(move |columns, rows, lambda| {
+                let cast = (0..columns.len()).map(|at| cast(&columns[at], &sources[at], &targets[at], &environment));
+                body(&cast.collect::<Result<Vec<_>>>()?, rows, lambda)
+            }),
+        )
     }
 
     /// A function written in terms of [`apply`]. A trial on no rows finds the result type.

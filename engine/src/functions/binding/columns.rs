@@ -4,56 +4,8 @@ use std::rc::Rc;
 
 use crate::error::Result;
 use crate::runtime::memory;
-use crate::types::{Column, DataType, DictionaryColumn, Native, Numbers, Value};
+use crate::types::{Column, DataType, DictionaryColumn, Native, Numbers};
 use crate::with_primitive;
-
-/// One row of a function's arguments.
-#[derive(Clone, Copy)]
-pub struct Row<'a> {
-    pub columns: &'a [Column],
-    pub index: usize,
-}
-
-impl<'a> Row<'a> {
-    pub fn count(self) -> usize {
-        self.columns.len()
-    }
-
-    /// Empty for an argument that was left out.
-    pub fn bytes(self, argument: usize) -> &'a [u8] {
-        match self.columns.get(argument).map(|column| column.locate(self.index)) {
-            Some((Column::Strings(strings), row)) => strings.get(row),
-            _ => &[],
-        }
-    }
-
-    /// NULL for an argument that was left out.
-    pub fn value(self, argument: usize) -> Value {
-        self.columns.get(argument).map_or(Value::Null, |column| column.value(self.index))
-    }
-
-    pub fn integer(self, argument: usize) -> i64 {
-        self.integer_or(argument, 0)
-    }
-
-    /// A UInt64 too large for the result counts as the largest that fits.
-    pub fn integer_or(self, argument: usize, default: i64) -> i64 {
-        match self.value(argument) {
-            Value::Null => default,
-            Value::UInt(number) => number.try_into().unwrap_or(i64::MAX),
-            number => number.to(),
-        }
-    }
-
-    pub fn float(self, argument: usize) -> f64 {
-        self.value(argument).to()
-    }
-
-    /// The elements of an array, a map or a tuple.
-    pub fn items(self, argument: usize) -> Vec<Value> {
-        if let Value::Array(items) | Value::Tuple(items) = self.value(argument) { items } else { Vec::new() }
-    }
-}
 
 #[inline]
 pub fn map_numbers<T: Native, R: Native>(column: &Column, function: impl Fn(T) -> R) -> Column {

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::call::{LambdaType, letters};
+use super::kernel::Parts;
 use super::registry::{Sees, find};
 use super::run::Runner;
 use super::{Call, Definition, Kernel, variant};
@@ -75,12 +76,14 @@ impl Function {
     /// This function as the kernel of another, whose columns `prepare` turns into this one's.
     pub(super) fn into_kernel(self, prepare: Box<Prepare>) -> Result<Kernel> {
         let (this, can_throw) = (self.clone(), self.can_throw);
-        let kernel = Kernel::new(self.result_type.clone(), move |columns, rows| this.call(&prepare(columns)?, rows))?;
-        Ok(Kernel { can_throw, ..kernel }.ordered_where(move |low, high| self.monotonicity(low, high)))
+        let mut kernel =
+            Kernel::new(self.result_type.clone(), move |columns, rows| this.call(&prepare(columns)?, rows))?;
+        kernel.0.can_throw = can_throw;
+        Ok(kernel.ordered_where(move |low, high| self.monotonicity(low, high)))
     }
 
     fn from_runner(name: &'static str, result_type: DataType, runner: Runner) -> Self {
-        let Kernel { is_deterministic, is_foldable, can_throw, .. } = runner.kernel;
+        let Parts { is_deterministic, is_foldable, can_throw, .. } = runner.kernel;
         let constant = runner.kernel.constant.clone();
         Self { name, result_type, is_deterministic, is_foldable, constant, can_throw, runner: Rc::new(runner) }
     }
@@ -119,6 +122,11 @@ fn bind_call(name: &str, lambda: Option<&LambdaType>, given: &[Argument], contex
     };
     let arguments = Vec::from_iter(given.iter().map(seen));
     let call = Call { name, arguments: &arguments, lambda, context };
+    let variant = arguments.iter().position(|argument| matches!(argument.data_type, DataType::Variant(_)));
+    if let (Some(index), Sees::Values) = (variant, definition.sees) {
+        let kernel = variant::for_each_member(&Call { arguments: given, ..call }, index)?;
+        return Ok(Function::from_runner(name, kernel.0.result.clone(), Runner::new(kernel, given, false)));
+    }
     let is_nullable = definition.sees == Sees::Values && given.iter().any(|argument| argument.data_type.is_nullable());
 
     let kernel = if definition.sees == Sees::Values {
@@ -126,7 +134,7 @@ fn bind_call(name: &str, lambda: Option<&LambdaType>, given: &[Argument], contex
     } else {
         bind_checked(&call, definition)?
     };
-    let mut result = if is_nullable { kernel.result.nullable() } else { kernel.result.clone() };
+    let mut result = if is_nullable { kernel.0.result.nullable() } else { kernel.0.result.clone() };
     if matches!(definition.sees, Sees::Values | Sees::Nulls) && keeps_low_cardinality(given, &result) {
         result = DataType::LowCardinality(result.into());
     }
@@ -138,9 +146,7 @@ fn bind_values(call: &Call, definition: &Definition) -> Result<Kernel> {
     if types.contains(&DataType::Nothing) {
         return Kernel::new(DataType::Nothing, |_, rows| Ok(Column::defaults(&DataType::Nothing, rows)));
     }
-    if let Some(index) = types.iter().position(|data_type| matches!(data_type, DataType::Variant(_))) {
-        return variant::for_each_member(call, index);
-    }
+
     let as_text = |(data_type, letter)| match data_type {
         DataType::Enum(_) if letter == b'e' => DataType::String,
         other => other,

@@ -3,13 +3,14 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
+use super::kernel::Parts;
 use super::{Kernel, small_range, without_nulls};
 use crate::error::Result;
 use crate::functions::Argument;
 use crate::types::{Buffer, Column, DataType, DictionaryColumn, NO_GROUP, rows_where};
 
 pub(super) struct Runner {
-    pub kernel: Kernel,
+    pub kernel: Parts,
     arguments: Vec<Argument>,
     /// Whether a NULL in any argument makes the result NULL.
     spreads_nulls: bool,
@@ -19,7 +20,7 @@ pub(super) struct Runner {
 
 impl Runner {
     pub fn new(kernel: Kernel, arguments: &[Argument], spreads_nulls: bool) -> Self {
-        Self { kernel, arguments: arguments.to_vec(), spreads_nulls, recent: RefCell::default() }
+        Self { kernel: *kernel.0, arguments: arguments.to_vec(), spreads_nulls, recent: RefCell::default() }
     }
 
     pub fn run(&self, columns: &[Column], rows: usize) -> Result<Column> {
@@ -67,7 +68,7 @@ impl Runner {
     }
 
     fn run_on_rows(&self, columns: &[Column], rows: usize) -> Result<Column> {
-        let Kernel { body, result, .. } = &self.kernel;
+        let Parts { body, result, .. } = &self.kernel;
         if !self.spreads_nulls {
             return body(columns, rows, None);
         }

@@ -8,7 +8,7 @@ use crate::types::{Column, DataType, variant_of};
 
 pub(super) fn for_each_member(call: &Call, index: usize) -> Result<Kernel> {
     let mut functions = Vec::new();
-    for member in call.type_of(index).children() {
+    for member in call.type_of(index).plain().children() {
         let mut arguments = call.arguments.to_vec();
         arguments[index] = Argument::column(member.plain().clone());
         match bind(call.name, &arguments, call.context) {
@@ -21,7 +21,7 @@ pub(super) fn for_each_member(call: &Call, index: usize) -> Result<Kernel> {
             function => functions.push(function),
         }
     }
-    let results = Vec::from_iter(functions.iter().flatten().map(|function| function.result_type.clone()));
+    let results = Vec::from_iter(functions.iter().flatten().map(|function| function.result_type.plain().clone()));
     let first = results.first().ok_or_else(|| call.illegal())?;
     let is_uniform = results.iter().all(|result| result.base() == first.base()) && first.nullable().is_nullable();
     let result: DataType = if is_uniform { first.nullable() } else { variant_of(&results) };

@@ -112,7 +112,12 @@ impl Caster<'_> {
                     Ok(Value::Int(ticks.clamp(first, last)))
                 })
             }
-            _ if is_scaled(from) || is_scaled(to) => rescale(from.scale(), to.scale(), target),
+            _ if is_scaled(from) || is_scaled(to) => {
+                match rescale_narrow(column, source, from.scale(), to.scale(), target) {
+                    Some(units) => return Ok(convert(&units, target)),
+                    None => rescale(from.scale(), to.scale(), target),
+                }
+            }
             (_, DataType::Date | DataType::Date32 | DataType::DateTime(_)) => {
                 let zone = Zone::of(to, self.environment)?;
                 if !is_accurate {
@@ -230,24 +235,29 @@ fn check_pair(from: &DataType, to: &DataType) -> Result<()> {
 /// Moves the decimal point. Digits that fall off the right are dropped, and an overflow is an error.
 fn rescale(from: u8, to: u8, target: Primitive) -> Box<dyn Fn(Value) -> Read<Value>> {
     let factor = power_of_ten(from.abs_diff(to));
-    let small_factor = i64::try_from(factor).ok();
     Box::new(move |number| {
-        let units = match (&number, small_factor) {
-            (Value::Float(number), _) => {
-                let units = (number * factor.as_f64()).trunc();
-                (units.abs() < 5e76).then(|| {
-                    if units.abs() < 9e18 { Value::Int(units as i64) } else { Value::BigInt(I256::from_f64(units)) }
-                })
+        let units = match number {
+            Value::Float(number) => {
+                Some(number * factor.as_f64()).filter(|units| units.abs() < 5e76).map(I256::from_f64)
             }
-            (Value::Int(units), Some(factor)) if from >= to => Some(Value::Int(units / factor)),
-            (
-                Value::Int(-2_000_000_000..2_000_000_000) | Value::UInt(..2_000_000_000),
-                Some(factor @ ..2_000_000_000),
-            ) if from < to => Some(Value::Int(number.to::<i64>() * factor)),
-            _ if from >= to => Some(Value::BigInt(number.to::<I256>() / factor)),
-            _ => number.to::<I256>().checked_mul(factor).map(Value::BigInt),
+            _ if from >= to => Some(number.to::<I256>() / factor),
+            _ => number.to::<I256>().checked_mul(factor),
         };
-        units.filter(|units| fits(units, target)).ok_or(Code::DecimalOverflow)
+        units.map(Value::BigInt).filter(|units| fits(units, target)).ok_or(Code::DecimalOverflow)
+    })
+}
+
+/// [`rescale`] in 64 bits, or `None` unless every result is sure to fit both those and the target.
+fn rescale_narrow(column: &Column, source: Primitive, from: u8, to: u8, target: Primitive) -> Option<Column> {
+    let factor = 10_i64.checked_pow(from.abs_diff(to).into()).filter(|_| source.bytes() <= 8)?;
+    let growth = if from < to { factor as f64 } else { 1.0 / factor as f64 };
+    let most = 2_f64.powi((8 * target.bytes() as i32 - 1).min(62));
+    let least = if target.is_signed() { -most } else { 0.0 };
+    let floats = column.numbers::<f64>();
+    floats.iter().fold(true, |all, number| all & (least..most - 1.0).contains(&(number * growth))).then(|| match () {
+        _ if source.is_float() => floats.iter().map(|number| (number * growth) as i64).collect(),
+        _ if from < to => map_numbers(column, |units: i64| units * factor),
+        _ => map_numbers(column, |units: i64| units / factor),
     })
 }
 

@@ -4,6 +4,8 @@ mod path;
 mod simple;
 mod typed;
 
+use std::borrow::Cow;
+
 use typed::{Extractor, minified};
 
 use super::binding::{Call, Definition, Kernel, Row, define};
@@ -79,7 +81,7 @@ const FUNCTIONS: &[Definition] = &[
     }),
 ];
 
-fn members(json: &str) -> Vec<(std::borrow::Cow<'_, str>, &str)> {
+fn members(json: &str) -> Vec<(Cow<'_, str>, &str)> {
     if let Some(Json::Object(members)) = Json::open(json) { members } else { Vec::new() }
 }
 
@@ -127,16 +129,17 @@ fn boxed_at_path(call: &Call, trailing: usize, result: DataType, read: Box<ReadJ
     call.require(
         types[0].base().is_string() && types.iter().all(|of| of.base().is_string() || of.base().is_integer()),
     )?;
-    let (default, steps) = (result.default_value(), call.count() - trailing);
+    let (default, steps) = (result.default_value(), 1..call.count() - trailing);
+    let constant_path: Option<Vec<Value>> = steps.clone().map(|at| call.constant(at).cloned()).collect();
     Kernel::per_row(wrap(call, result), move |row| {
-        let arguments = Vec::from_iter(
-            (0..steps).map(|at| if types[at].is_nullable() || at > 0 { row.value(at) } else { Value::UInt(0) }),
-        );
-        if arguments.contains(&Value::Null) {
+        let path = constant_path
+            .as_ref()
+            .map_or_else(|| Cow::Owned(steps.clone().map(|at| row.value(at)).collect()), Cow::Borrowed);
+        let boxed = if types[0].is_nullable() { row.value(0) } else { Value::UInt(0) };
+        if boxed.is_null() || path.iter().any(Value::is_null) {
             return Ok(Value::Null);
         }
-        let found =
-            follow(document(row, &arguments[0]), &arguments[1..]).map(|(key, json)| read(&key, json)).transpose()?;
+        let found = follow(document(row, &boxed), &path).map(|(key, json)| read(&key, json)).transpose()?;
         Ok(found.filter(|value| !value.is_null()).unwrap_or_else(|| default.clone()))
     })
 }
@@ -147,7 +150,7 @@ fn document<'a>(row: Row<'a>, boxed: &'a Value) -> &'a [u8] {
 }
 
 /// An index counts from 1, or from the end if negative, and also picks a member of an object.
-fn follow<'a>(document: &'a [u8], steps: &[Value]) -> Option<(std::borrow::Cow<'a, str>, &'a str)> {
+fn follow<'a>(document: &'a [u8], steps: &[Value]) -> Option<(Cow<'a, str>, &'a str)> {
     let document = str::from_utf8(document).ok().filter(|json| !steps.is_empty() || Json::open(json).is_some())?;
     steps.iter().try_fold(("".into(), document), |(_, json), step| {
         let place = |count: usize| {

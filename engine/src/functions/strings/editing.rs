@@ -4,10 +4,10 @@ use memchr::memmem;
 
 use super::{Unit, part, slice_range};
 use crate::error::Result;
-use crate::functions::binding::{Call, Definition, Kernel, Row, define, map_numbers};
+use crate::functions::binding::{Call, Definition, Kernel, Row, define, expand, map_numbers};
 use crate::runtime::memory;
 use crate::types::DataType::{self, Array, FixedString, Int32, Map, Tuple, UInt8, UInt64};
-use crate::types::{Column, Value};
+use crate::types::{Column, StringBuilder, Value};
 use crate::{bail, error};
 
 pub(super) const FUNCTIONS: &[Definition] = &[
@@ -27,8 +27,18 @@ pub(super) const FUNCTIONS: &[Definition] = &[
     }),
     define("format", "Sx*", format),
     define("lower upper", "s", |call| {
-        let change = if call.name == "lower" { u8::to_ascii_lowercase } else { u8::to_ascii_uppercase };
-        Ok(rewrite(move |row, out| out.extend(row.bytes(0).iter().map(change)))?.retyped(call.type_of(0).clone()))
+        let is_lower = call.name == "lower";
+        let kernel = Kernel::new(call.type_of(0).clone(), move |columns, rows| {
+            let mut strings = StringBuilder::with_capacity(rows, 0);
+            strings.append(&expand(&columns[0])?.strings());
+            if is_lower {
+                strings.bytes.make_ascii_lowercase()
+            } else {
+                strings.bytes.make_ascii_uppercase()
+            }
+            Ok(strings.finish().into())
+        });
+        kernel?.infallible()
     }),
     define("lowerUTF8 upperUTF8", "s", |call| {
         let change = if call.name == "lowerUTF8" { str::to_lowercase } else { str::to_uppercase };
@@ -260,7 +270,10 @@ fn format(call: &Call) -> Result<Kernel> {
 
 fn cut(call: &Call, range: fn(usize, Row) -> std::ops::Range<usize>) -> Result<Kernel> {
     let unit = Unit::of(call.name);
-    part(move |row| unit.slice(row.bytes(0), range(unit.count(row.bytes(0)), row)))
+    part(move |row| {
+        let text = row.bytes(0);
+        unit.slice(text, range(unit.count(text), row))
+    })
 }
 
 fn substring_index(row: Row<'_>) -> &[u8] {

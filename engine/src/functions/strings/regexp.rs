@@ -9,7 +9,7 @@ use regex::bytes::{Captures, Regex, RegexBuilder};
 use super::editing::rewrite;
 use super::{Unit, array_of_strings, string_array};
 use crate::error::{Code, Error, Result};
-use crate::functions::binding::{Call, Definition, Kernel, Row, define};
+use crate::functions::binding::{Call, Definition, Kernel, Rows, define};
 use crate::runtime::memory;
 use crate::types::DataType::{self, UInt8, UInt64};
 use crate::types::{Column, Value};
@@ -156,14 +156,13 @@ fn matching(call: &Call, compile: Box<Compile<Matcher>>) -> Result<Kernel> {
     let (compiler, is_negated) = (Compiler::new(compile), call.name.starts_with("not"));
     let is_known_good = call.bytes(1).map(|pattern| compiler.get(pattern)).transpose()?.is_some();
     let kernel = Kernel::new(UInt8, move |columns, rows| {
-        let pattern = |index| compiler.get(Row { columns, index }.bytes(1));
+        let all = Rows::new(columns);
+        let pattern = |index| compiler.get(all.at(index).bytes(1));
         if let Column::Constant(..) = columns[1] {
             let matcher = pattern(0)?;
             return Ok(columns[0].strings().iter().map(|text| u8::from(matcher.matches(text) ^ is_negated)).collect());
         }
-        (0..rows)
-            .map(|index| Ok(u8::from(pattern(index)?.matches(Row { columns, index }.bytes(0)) ^ is_negated)))
-            .collect()
+        (0..rows).map(|index| Ok(u8::from(pattern(index)?.matches(all.at(index).bytes(0)) ^ is_negated))).collect()
     })?;
     if is_known_good { kernel.infallible() } else { Ok(kernel) }
 }

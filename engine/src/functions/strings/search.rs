@@ -8,14 +8,20 @@ use super::Unit;
 use super::splitting::is_token_byte;
 use crate::bail;
 use crate::error::Result;
-use crate::functions::binding::{Call, Definition, Kernel, Row, define};
+use crate::functions::binding::{Call, Definition, Kernel, Row, Rows, define};
 use crate::types::DataType::{self, UInt8, UInt64};
 use crate::types::{Value, supertype};
 
 pub(super) const FUNCTIONS: &[Definition] = &[
     define("position positionUTF8 positionCaseInsensitive positionCaseInsensitiveUTF8", "es|i", |call| {
         call.require(call.count() < 3 || !crate::functions::arithmetic::primitive_of(call.type_of(2)).is_signed())?;
-let searcher = Searcher::new(call); Kernel::per_row(UInt64, move |row| Ok(Value::UInt(searcher.position(row.bytes(0), row.bytes(1), row.integer(2)))))?.infallible()
+let searcher = Searcher::new(call);
+if let ("position", Some(needle), 2) = (call.name, call.bytes(1), call.count()) {
+    let finder = memmem::Finder::new(needle).into_owned();
+    let position = move |text: &[u8]| finder.find(text).map_or(0, |at| at as u64 + 1);
+    return Kernel::new(UInt64, move |columns, _| Ok(columns[0].strings().iter().map(&position).collect()))?.infallible();
+}
+Kernel::per_row(UInt64, move |row| Ok(Value::UInt(searcher.position(row.bytes(0), row.bytes(1), row.integer(2)))))?.infallible()
     }),
     define("locate", "ss|i", |call| call.forward("position", &[1, 0, 2][..call.count()])),
     define("countSubstrings countSubstringsCaseInsensitive countSubstringsCaseInsensitiveUTF8", "ss|i", |call| {
@@ -83,10 +89,14 @@ pub fn edit_distance<T: PartialEq>(left: &[T], right: &[T]) -> usize {
     distances[right.len()]
 }
 
-pub(super) fn test(function: impl Fn(Row) -> bool + 'static) -> Result<Kernel> {
-    let function: Box<dyn Fn(Row) -> bool> = Box::new(function);
+fn test(function: impl Fn(Row) -> bool + 'static) -> Result<Kernel> {
+    boxed_test(Box::new(function))
+}
+
+fn boxed_test(function: Box<dyn Fn(Row) -> bool>) -> Result<Kernel> {
     Kernel::new(UInt8, move |columns, rows| {
-        Ok((0..rows).map(|index| u8::from(function(Row { columns, index }))).collect())
+        let all = Rows::new(columns);
+        Ok((0..rows).map(|index| u8::from(function(all.at(index)))).collect())
     })?
     .infallible()
 }
@@ -132,6 +142,13 @@ fn affix(call: &Call) -> Result<Kernel> {
         });
     }
     call.check("ss")?;
+    if !searcher.ignores_case {
+        return test(move |row| {
+            let (text, affix) = (row.bytes(0), row.bytes(1));
+            let start = text.len().checked_sub(affix.len()).map(|spare| if is_prefix { 0 } else { spare });
+            start.is_some_and(|start| text[start..].iter().zip(affix).all(|(left, right)| left == right))
+        });
+    }
     test(move |row| {
         let (text, affix) = (searcher.fold(row.bytes(0)), searcher.fold(row.bytes(1)));
         if is_prefix { text.starts_with(&affix) } else { text.ends_with(&affix) }

@@ -6,7 +6,7 @@ use super::editing::join;
 use super::{Unit, regexp};
 use crate::bail;
 use crate::error::Result;
-use crate::functions::binding::{Call, Definition, Kernel, Row, define};
+use crate::functions::binding::{Call, Definition, Kernel, Rows, define};
 use crate::runtime::memory;
 use crate::types::{Column, DataType, StringBuilder, Value};
 
@@ -21,6 +21,7 @@ pub(super) const FUNCTIONS: &[Definition] = &[
             1,
             Box::new(move |text| match separator.len() {
                 0 => text.chunks(1).collect(),
+                1 => text.split(|&byte| byte == separator[0]).collect(),
                 length => between(text, &mut memmem::find_iter(text, &separator).map(|at| at..at + length)),
             }),
         )
@@ -90,9 +91,9 @@ fn words(call: &Call, is_inside: fn(&u8) -> bool) -> Result<Kernel> {
 fn split(call: &Call, text_at: usize, pieces: Box<Split>) -> Result<Kernel> {
     let limit = call.integer(text_at + 1).and_then(|limit| limit.try_into().ok()).filter(|&limit| limit > 0);
     Kernel::new(super::array_of_strings(), move |columns, rows| {
-        let (mut strings, mut offsets) = (StringBuilder::default(), vec![0]);
+        let (all, mut strings, mut offsets) = (Rows::new(columns), StringBuilder::default(), vec![0]);
         for index in 0..rows {
-            let text = Row { columns, index }.bytes(text_at);
+            let text = all.at(index).bytes(text_at);
             memory::reserve(2 * strings.bytes.len() as u64 + 16 * text.len() as u64)?;
             pieces(text).into_iter().take(limit.unwrap_or(usize::MAX)).for_each(|piece| strings.push(piece));
             offsets.push(strings.len() as u32);

@@ -117,7 +117,10 @@ pub(super) const FUNCTIONS: &[Definition] = &[
 ];
 
 fn extract(locate: fn(&[u8]) -> Range<usize>) -> Result<Kernel> {
-    part(move |row| &row.bytes(0)[locate(row.bytes(0))])
+    part(move |row| {
+        let url = row.bytes(0);
+        &url[locate(url)]
+    })
 }
 
 fn cut(locate: fn(&[u8]) -> Range<usize>) -> Result<Kernel> {
@@ -146,11 +149,20 @@ fn after_scheme(url: &[u8]) -> usize {
 
 /// Empty unless it has a dot and no odd characters.
 fn host(url: &[u8]) -> Range<usize> {
-    let (start, end) = (after_scheme(url), find(url, after_scheme(url), b":/?#"));
-    let is_odd = url[start..end].iter().any(|byte| b" \t<>%{}|\\^~[];=&".contains(byte));
-    let start = url[start..end].iter().rposition(|&byte| byte == b'@').map_or(start, |at| start + at + 1);
-    let has_dot = url[start..end].iter().rposition(|&byte| byte == b'.').is_some_and(|dot| start + dot + 1 < end);
-    if has_dot && !is_odd { start..end } else { 0..0 }
+    let (mut start, mut end, mut dot) = (after_scheme(url), url.len(), None);
+    for (at, byte) in url.iter().enumerate().skip(start) {
+        match byte {
+            b'.' => dot = Some(at),
+            b'@' => (start, dot) = (at + 1, None),
+            b':' | b'/' | b'?' | b'#' => {
+                end = at;
+                break;
+            }
+            b' ' | b'\t' | b'%' | b'&' | b';'..=b'>' | b'['..=b'^' | b'{'..=b'~' => return 0..0,
+            _ => {}
+        }
+    }
+    if dot.is_some_and(|dot| dot + 1 < end) { start..end } else { 0..0 }
 }
 
 fn path_start(url: &[u8]) -> usize {

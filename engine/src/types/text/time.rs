@@ -82,6 +82,9 @@ pub(super) fn skip_time(text: &mut &[u8]) {
 /// a DateTime64, which may also have a fraction.
 pub(super) fn read_plain_date_time(text: &mut &[u8], zone: &Zone, scale: Option<u8>) -> Read<Moment> {
     let mut moment = Moment::default();
+    if text.is_empty() && scale.is_some() {
+        return Ok(moment);
+    }
     if text.iter().take(5).filter(|byte| byte.is_ascii_digit()).count() == 5 {
         let digits = eat_while(text, u8::is_ascii_digit);
         moment.seconds = digits_value(&digits[..digits.len().min(18)]);
