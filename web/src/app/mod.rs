@@ -116,10 +116,16 @@ impl App {
         self.go_to(position + 1);
     }
 
-    /// Writes a click's SQL after the current step, or before it if the run is stuck there, and runs it.
+    /// Writes a click's SQL after the current step, and runs it. If the run is stuck at that step, the SQL goes before
+    /// it, unless it left parts, which the click may be about.
     pub fn run_sql(&self, sql: &str) {
-        let position = self.state().position() - usize::from(self.state().blocker().is_some());
-        self.change(|document| document.with_statements(position, sql));
+        let (position, is_stuck) = (self.state().position(), self.state().blocker().is_some());
+        let left_parts = !self.state().scene.report.writes.is_empty();
+        self.change(|document| match (is_stuck, position.checked_sub(1)) {
+            (true, Some(failed)) if left_parts => document.expecting_failure_of(failed).with_statements(position, sql),
+            (true, Some(failed)) => document.with_statements(failed, sql),
+            _ => document.with_statements(position, sql),
+        });
     }
 
     pub fn cancel(&self) {

@@ -11,7 +11,7 @@ use crate::rows::insert_class;
 use crate::widgets::dom;
 
 const ROW_HEIGHT: u32 = 32;
-/// A part narrower than this share of the tree has no room for its name.
+/// A part narrower than this share of the tree has no room for its name, and shows its insert's number.
 const LABELLED_SHARE: f64 = 1.0 / 9.0;
 
 #[derive(Properties, PartialEq)]
@@ -25,7 +25,7 @@ pub fn MergeTreePanel(TableProps { table }: &TableProps) -> Html {
     let onclick =
         app.on_event(|app, event: MouseEvent| dom::data(&event, "data-born").map_or((), |step| app.go_to(step)));
     let body = answered(answer.as_deref(), |tree| {
-        let depth = tree.nodes.iter().map(|node| node.depth + 1).max().unwrap_or_default();
+        let depth = tree.nodes.iter().map(|node| node.depth.end).max().unwrap_or_default();
         let active = tree.part_counts.last().copied().unwrap_or_default();
         let summary = format!("{}, {} of them active", count(tree.parts, "part"), number(active.into()));
         html! {
@@ -58,7 +58,9 @@ fn node_view(node: &Node, width: u32) -> Html {
     let share = |count: u32| f64::from(count) / f64::from(width.max(1));
     let percent = |share: f64| format!("{:.3}%", share * 100.0);
     let (left, size) = (share(node.span.start), share(node.span.end - node.span.start));
-    let (top, status) = (node.depth * ROW_HEIGHT, if node.active { "active" } else { "inactive" });
+    let (top, status) = (node.depth.start * ROW_HEIGHT, if node.active { "active" } else { "inactive" });
+    let insert = node.insert.filter(|_| size >= LABELLED_SHARE / 4.0).map(|insert| insert.to_string());
+    let label = if size >= LABELLED_SHARE { Some(node.name.clone()) } else { insert };
     let class = classes!("node", (!node.active).then_some("inactive"), node.insert.map(insert_class));
     html! {
         <g {class} data-born={node.born.to_string()}>
@@ -67,11 +69,11 @@ fn node_view(node: &Node, width: u32) -> Html {
                 x={percent(left + size.min(0.02) * 0.1)}
                 y={(top + 2).to_string()}
                 width={percent(size - size.min(0.02) * 0.2)}
-                height="26"
+                height={(node.depth.len() as u32 * ROW_HEIGHT - 4).to_string()}
                 rx="5"
             />
-            if size >= LABELLED_SHARE {
-                <text x={percent(left + size / 2.0)} y={(top + 19).to_string()}>{&node.name}</text>
+            if let Some(label) = label {
+                <text x={percent(left + size / 2.0)} y={(top + 20).to_string()}>{label}</text>
             }
         </g>
     }

@@ -52,6 +52,7 @@ pub fn Parts(PartsProps { card, bytes }: &PartsProps) -> Html {
                     }
                 </Grid>
             } else {
+                if table.detail != Detail::Names { <p class="aside">{legend(table.detail)}</p> }
                 <div data-roving="" onkeydown={dom::rove}>
                     for (index, partition) in table.partitions.iter().enumerate() {
                         {drawing.as_tiles(partition, index == 0)}
@@ -73,6 +74,14 @@ fn click(app: &App, card: &Card, event: &MouseEvent) {
         pick_part(app, card, &part, if event.shift_key() { Pick::Extend } else { Pick::Toggle });
     } else {
         open_state(app, RowSource::Part { table: card.id.clone(), part }, event);
+    }
+}
+
+fn legend(detail: Detail) -> &'static str {
+    if detail == Detail::Tiles {
+        "Each square is a part, with its level."
+    } else {
+        "Each square is a part. Merged ones are dark."
     }
 }
 
@@ -126,7 +135,7 @@ impl Drawing<'_> {
         html! {
             <>
                 if let Some(label) = &partition.label { <p class="partition">{format!("Partition {label}")}</p> }
-                <div class={classes!("tiles", named.then_some("named"))}>
+                <div class={classes!("tiles", named.then_some("named"), (self.table.detail == Detail::Dots).then_some("dots"))}>
                     {for tiles}
                 </div>
             </>
@@ -135,7 +144,9 @@ impl Drawing<'_> {
 
     fn tile(&self, part: &Part, named: bool, is_tab_stop: bool) -> Html {
         let mut class = self.classes("tile", part);
-        if let [insert] = part.inserts[..] {
+        if !part.parents.is_empty() {
+            class.push("merged");
+        } else if let [insert] = part.inserts[..] {
             class.push(insert_class(insert));
         }
         let content = match named {
@@ -153,7 +164,7 @@ impl Drawing<'_> {
                 tabindex={if is_tab_stop { "0" } else { "-1" }}
                 data-rove=""
                 data-part={part.name.clone()}
-                data-level={(!named).then(|| part.level.to_string())}
+                data-level={(self.table.detail == Detail::Tiles).then(|| part.level.to_string())}
                 data-moves={named.then(|| self.identity(&part.name))}
                 data-origin={self.origin(part).filter(|_| named)}
             >

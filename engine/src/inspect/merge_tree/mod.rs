@@ -36,7 +36,8 @@ crate::plain_data! {
         pub name: String,
         pub rows: u64,
         pub span: Range<u32>,
-        pub depth: u32,
+        /// From its own row of the picture down to that of the part that replaced it.
+        pub depth: Range<u32>,
         pub active: bool,
         /// The position just after the step that made it.
         pub born: usize,
@@ -81,14 +82,15 @@ fn nodes(moment: &Moment, events: &[&PartEvent]) -> (Vec<Node>, u32) {
             Some(StepKind::Insert(number)) => Some(number),
             _ => None,
         };
+        let depth = parents.iter().map(|&parent| nodes[parent].depth.end).max().unwrap_or_default();
+        let span = spans.reduce(|all, next| all.start.min(next.start)..all.end.max(next.end));
+        parents.iter().for_each(|&parent| nodes[parent].depth.end = depth);
         active.insert(name, nodes.len());
         nodes.push(Node {
             name: name.to_string(),
             rows: *rows as u64,
-            span: spans
-                .reduce(|all, next| all.start.min(next.start)..all.end.max(next.end))
-                .unwrap_or(column..column + 1),
-            depth: parents.iter().map(|&parent| nodes[parent].depth + 1).max().unwrap_or_default(),
+            span: span.unwrap_or(column..column + 1),
+            depth: depth..depth + 1,
             active: true,
             born,
             insert,

@@ -105,6 +105,7 @@ crate::plain_data! {
         Rows,
         Names,
         Tiles,
+        Dots,
     }
 
     pub struct Partition {

@@ -14,6 +14,7 @@ use crate::types::{Block, GroupIndex};
 const MOST_LINES: usize = 24;
 const MOST_ROWS_OF_A_PART: usize = 8;
 const MOST_NAMED_PARTS: usize = 48;
+const MOST_TILES: usize = 204;
 const MOST_PARENTS: usize = 24;
 /// Keys are counted for every scene, so only where that takes no time.
 const MOST_ROWS_TO_COUNT_KEYS: u64 = 20_000;
@@ -45,7 +46,8 @@ pub fn of(moment: &Moment, table: &database::Table) -> Table {
         detail: match rows_each {
             Some(_) => Detail::Rows,
             None if parts.len() <= MOST_NAMED_PARTS => Detail::Names,
-            None => Detail::Tiles,
+            None if parts.len() <= MOST_TILES => Detail::Tiles,
+            None => Detail::Dots,
         },
         partitions: table.parts.partitions().map(partition).collect(),
         next_merge: moment.database().propose_merge(&table.id).map(proposal),
