@@ -43,7 +43,8 @@ class Shrinker:
                 return
 
     def attempt(self, script: list[str]) -> bool:
-        if time.monotonic() > self.deadline:
+        lacks_sync = any("SCHEDULE MERGE" in sql and "SYNC MERGES" not in following for sql, following in zip(script, script[1:]))
+        if lacks_sync or time.monotonic() > self.deadline:
             return False
         try:
             found = self.last_difference(script)

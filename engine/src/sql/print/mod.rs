@@ -11,9 +11,8 @@ use std::fmt::Write;
 pub use name::{column_name, column_name_with};
 
 use super::ast::*;
-use super::script::is_one_of;
 use crate::types::text::{Style, to_text};
-use crate::types::{DataType, Value};
+use crate::types::{DataType, Value, is_bare_name};
 
 pub trait ToSql {
     #[doc(hidden)]
@@ -36,10 +35,7 @@ pub trait ToSql {
 
 /// A name, in backquotes if it needs them.
 pub fn quote_identifier(name: &str) -> String {
-    const KEYWORDS: &str = "all as cube distinct false from inf infinity interval nan not null recursive rollup select some strict table top true values";
-    let plain =
-        name.starts_with(|c: char| !c.is_ascii_digit()) && name.bytes().all(|b| b.is_ascii_alphanumeric() || b == b'_');
-    if plain && !is_one_of(name, KEYWORDS) { name.to_owned() } else { quoted(name.as_bytes(), '`') }
+    if is_bare_name(name) { name.to_owned() } else { quoted(name.as_bytes(), '`') }
 }
 
 /// A string literal. Bytes that are not UTF-8 are written as `\xFF`.
