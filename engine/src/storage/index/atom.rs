@@ -21,6 +21,13 @@ pub struct Atom {
     test: Test,
 }
 
+/// Which functions an index works out for a single value. ClickHouse tries them all only on partitions.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Points {
+    AnyFunction,
+    MonotonicOnly,
+}
+
 /// "`subject` lies in one of the `intervals`", or with `negated`, in none.
 #[derive(Debug, Clone)]
 struct Test {
@@ -65,8 +72,8 @@ impl Atom {
         Self { element, is_exact, chain, test }
     }
 
-    pub fn check(&self, keys: &Interval) -> Verdict {
-        let Some(values) = self.chain.image(keys) else { return Verdict::UNKNOWN };
+    pub fn check(&self, keys: &Interval, points: Points) -> Verdict {
+        let Some(values) = self.chain.image(keys, points) else { return Verdict::UNKNOWN };
         let intervals = &self.test.intervals;
         let nearest = intervals.get(intervals.partition_point(|interval| interval.is_below(&values)));
         let verdict = Verdict {
@@ -217,7 +224,7 @@ impl Test {
         let chain = Chain::between(&self.subject, key)
             .filter(|_| !self.negated && !self.subject.data_type().base().is_float())?;
         let mut intervals: Vec<Interval> =
-            self.intervals.iter().map(|interval| chain.image(interval)).collect::<Option<_>>()?;
+            self.intervals.iter().map(|interval| chain.image(interval, Points::AnyFunction)).collect::<Option<_>>()?;
         intervals.sort_by(|left, right| left.ends().cmp(&right.ends()));
         intervals.dedup();
         Some(Self { subject: key.clone(), intervals, negated: false, is_exact: false, is_set: self.is_set })
@@ -240,7 +247,7 @@ impl Chain {
     }
 
     /// An interval that holds every result for arguments in `interval`, if the calls keep or reverse their order.
-    fn image(&self, interval: &Interval) -> Option<Interval> {
+    fn image(&self, interval: &Interval, points: Points) -> Option<Interval> {
         self.0.iter().try_fold(interval.clone(), |interval, (input, call)| {
             let apply = |value: &Value| {
                 let argument = Column::from_values(input, [value]);
@@ -249,7 +256,7 @@ impl Chain {
                 let argument = Some(argument).filter(|argument| is_regular(value) && argument.value(0) == *value)?;
                 Some(call.evaluate(&Block::new(vec![argument], 1)).ok()?.value(0)).filter(is_regular)
             };
-            if let Some(point) = interval.as_point() {
+            if let Some(point) = interval.as_point().filter(|_| points == Points::AnyFunction) {
                 return apply(point).map(Interval::point);
             }
             let [low, high] = interval.ends();

@@ -1,6 +1,6 @@
 //! A filter, reduced to what it says about the elements of one key.
 
-use super::atom::Atom;
+use super::atom::{Atom, Points};
 use super::interval::Interval;
 use crate::expr::{Expr, ExprKind};
 use crate::runtime::Environment;
@@ -79,17 +79,17 @@ impl Condition {
     }
 
     /// `keys` holds an interval per element of the key; elements past its end can be anything.
-    pub fn check(&self, keys: &[Interval]) -> Verdict {
+    pub fn check(&self, keys: &[Interval], points: Points) -> Verdict {
         match self {
             Self::Unknown => Verdict::UNKNOWN,
             Self::Constant(truth) => Verdict::certainly(*truth),
-            Self::Atom(atom) => atom.check(keys.get(atom.element).unwrap_or(&Interval::EVERYTHING)),
+            Self::Atom(atom) => atom.check(keys.get(atom.element).unwrap_or(&Interval::EVERYTHING), points),
             Self::All(operands) => {
-                operands.iter().map(|operand| operand.check(keys)).fold(Verdict::certainly(true), Verdict::and)
+                operands.iter().map(|operand| operand.check(keys, points)).fold(Verdict::certainly(true), Verdict::and)
             }
             Self::Any(operands) => operands
                 .iter()
-                .map(|operand| operand.check(keys).negated())
+                .map(|operand| operand.check(keys, points).negated())
                 .fold(Verdict::certainly(true), Verdict::and)
                 .negated(),
         }

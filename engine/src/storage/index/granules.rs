@@ -3,6 +3,7 @@
 use std::ops::Bound::{Excluded, Included, Unbounded};
 use std::ops::Range;
 
+use super::atom::Points::MonotonicOnly;
 use super::condition::{Condition, Verdict};
 use super::interval::Interval;
 use crate::error::Result;
@@ -51,7 +52,9 @@ impl Granules {
 
     /// For each granule, what the condition can be for the keys from its mark to the next, both included.
     pub(super) fn check(&self, condition: &Condition, layout: &Layout) -> Vec<Verdict> {
-        let Some(&last_used) = condition.elements().last() else { return vec![condition.check(&[]); self.count()] };
+        let Some(&last_used) = condition.elements().last() else {
+            return vec![condition.check(&[], MonotonicOnly); self.count()];
+        };
         let marks = |column: &Column| Vec::from_iter((0..self.marks()).map(|mark| column.value(mark)));
         let mut columns: Vec<Vec<Value>> = self.keys[..=last_used].iter().map(marks).collect();
         // After an element that differs at nearly every mark, ClickHouse does not load the others.
@@ -67,7 +70,7 @@ impl Granules {
                 columns.iter().map(|marks| (&marks[granule], &marks[granule + 1])).collect();
             boxes_between(&ends)
                 .iter()
-                .map(|keys| condition.check(keys))
+                .map(|keys| condition.check(keys, MonotonicOnly))
                 .reduce(Verdict::either)
                 .unwrap_or(Verdict::UNKNOWN)
         };
@@ -77,6 +80,7 @@ impl Granules {
 
 /// The keys from one tuple to another in lexicographic order, as boxes of one interval per element. From (1, 5) to
 /// (3, 2) they are: a = 1 and b ≥ 5; 1 < a < 3; a = 3 and b ≤ 2. Elements missing from a box can be anything.
+/// As in ClickHouse, a box counts even if no integer fits it, so a condition on b alone always reads such a granule.
 fn boxes_between(ends: &[(&Value, &Value)]) -> Vec<Vec<Interval>> {
     let shared = ends.iter().take_while(|(low, high)| low == high).count().min(ends.len() - 1);
     let last = ends.len() - 1;
@@ -85,13 +89,13 @@ fn boxes_between(ends: &[(&Value, &Value)]) -> Vec<Vec<Interval>> {
     let boxed = |element: usize, from_low: bool, interval: Interval| {
         let fixed =
             ends[..element].iter().map(|&(low, high)| Interval::point(if from_low { low } else { high }.clone()));
-        (!interval.is_empty()).then(|| fixed.chain([interval]).collect())
+        fixed.chain([interval]).collect()
     };
     let (low, high) = ends[shared];
-    let mut boxes = Vec::from_iter(boxed(shared, true, Interval::new(bound(shared, low), bound(shared, high), true)));
+    let mut boxes = vec![boxed(shared, true, Interval::new(bound(shared, low), bound(shared, high), true))];
     for (element, &(low, high)) in ends.iter().enumerate().skip(shared + 1) {
-        boxes.extend(boxed(element, true, Interval::new(bound(element, low), Unbounded, true)));
-        boxes.extend(boxed(element, false, Interval::new(Unbounded, bound(element, high), true)));
+        boxes.push(boxed(element, true, Interval::new(bound(element, low), Unbounded, true)));
+        boxes.push(boxed(element, false, Interval::new(Unbounded, bound(element, high), true)));
     }
     boxes
 }

@@ -10,6 +10,7 @@ use std::ops::Range;
 use super::{Key, Layout, Part};
 use crate::expr::Expr;
 use crate::runtime::Environment;
+use atom::Points;
 use condition::Condition;
 pub use granules::Granules;
 use interval::Interval;
@@ -74,12 +75,12 @@ impl<'a> Pruner<'a> {
         let skipped =
             |step| PartSelection { skipped_by: Some(step), granules: Vec::new(), matching_granules: Vec::new() };
         let extremes = part.min_max.iter().map(|(low, high)| Interval::closed(low.clone(), high.clone()));
-        if part.rows == 0 || !self.min_max.check(&Vec::from_iter(extremes)).can_be_true {
+        if part.rows == 0 || !self.min_max.check(&Vec::from_iter(extremes), Points::MonotonicOnly).can_be_true {
             return skipped(StepKind::MinMax);
         }
         if !self
             .partition
-            .check(&Vec::from_iter(part.partition.values.iter().cloned().map(Interval::point)))
+            .check(&Vec::from_iter(part.partition.values.iter().cloned().map(Interval::point)), Points::AnyFunction)
             .can_be_true
         {
             return skipped(StepKind::Partition);
