@@ -23,8 +23,11 @@ pub mod scene;
 pub mod workspace;
 
 pub mod automatic;
+pub mod download;
+pub mod export;
 pub mod merge_steps;
 pub mod merge_tree;
+pub mod saved;
 pub mod states;
 pub mod vocabulary;
 
