@@ -175,13 +175,21 @@ impl Binder<'_> {
     fn expand_alias(&mut self, level: usize, name: &str) -> Result<Expr> {
         let names = self.0.names();
         let alias = names.levels[level].aliases[name].clone();
+        if let Some(result) = alias.result.get() {
+            return Ok(result.clone());
+        }
         if let Some(bound) = alias.bound.filter(|bound| names.remembers || bound.as_constant().is_some()) {
             return Ok(bound);
         }
         let met_cycle_before = std::mem::take(&mut names.met_cycle);
         // An alias sees the lambda parameters around its definition, not those around its use.
         let hidden = names.levels.split_off(level.max(OWN) + 1);
-        let bound = self.expand(alias.definition, None);
+        let bound = self.expand(alias.definition.clone(), None);
+        if let (Ok(result), ast::ExprKind::Subquery(_)) = (&bound, &alias.definition.kind)
+            && result.as_constant().is_some()
+        {
+            alias.result.get_or_init(|| result.clone());
+        }
         let names = self.0.names();
         names.levels.extend(hidden);
         let holds_everywhere = !names.met_cycle;

@@ -17,13 +17,30 @@ impl Expr {
         Frame::new(Rows::All(block), block.rows).evaluate(self)
     }
 
-    /// The children that are computed for every row, rather than for those that reach a branch or a lambda.
-    pub(crate) fn eager_children(&self) -> &[Expr] {
-        match self.kind() {
-            ExprKind::Call(call) if short_circuits(call) => &call.arguments[..1],
-            ExprKind::Lambda { .. } => &[],
-            _ => self.children(),
+    /// Visits the parts that are computed for every row, rather than for those that reach a branch or a lambda. Goes
+    /// into a part only if `visit` says so.
+    pub(crate) fn visit_eager<'a>(&'a self, visit: &mut dyn FnMut(&'a Expr) -> bool) {
+        let eager = match self.kind() {
+            ExprKind::Constant(_) => return,
+            ExprKind::Lambda { .. } => 0,
+            _ if !visit(self) => return,
+            ExprKind::Call(call) if short_circuits(call) => 1,
+            _ => self.children().len(),
+        };
+        let (eager, lazy) = self.children().split_at(eager);
+        eager.iter().for_each(|child| child.visit_eager(visit));
+        let mut lazy: Vec<&Expr> = lazy.iter().collect();
+        while let Some(part) = lazy.pop() {
+            if part.is_volatile_call() && !part.summary().has_parameters {
+                visit(part);
+            } else if part.summary().is_volatile {
+                lazy.extend(part.children());
+            }
         }
+    }
+
+    fn is_volatile_call(&self) -> bool {
+        self.as_call().is_some_and(|call| !call.function.is_deterministic && !call.function.is_foldable)
     }
 }
 
@@ -103,8 +120,9 @@ impl<'a> Frame<'a> {
                 },
                 ExprKind::Input(_) => true,
                 _ if expr.summary().has_parameters => false,
-                // What does not depend on the element is computed once per row. As in ClickHouse, so is `rand()`.
-                _ if !parameters.is_empty() && (!expr.summary().can_throw || expr.summary().is_volatile) => true,
+                // `rand()` has one value per row, whichever branch asks for it. As in ClickHouse, lambdas share it too.
+                _ if expr.is_volatile_call() => true,
+                _ if !parameters.is_empty() && !expr.summary().can_throw => true,
                 _ => outer.known.borrow().contains_key(expr),
             };
             if is_outer {
@@ -145,7 +163,7 @@ impl<'a> Frame<'a> {
 
     /// The arguments of `if`, `multiIf`, `and` or `or`, each computed only for the rows whose result it can decide.
     fn branches(&self, call: &Call) -> Result<Vec<Column>> {
-        let is_logical = matches!(call.name, "and" | "or");
+        let (is_and, is_logical) = (call.name == "and", matches!(call.name, "and" | "or"));
         let mut undecided = vec![1_u8; self.rows];
         let mut taken = Vec::new();
         let mut columns = Vec::new();
@@ -154,11 +172,11 @@ impl<'a> Frame<'a> {
             let column = self.evaluate_where(argument, if is_branch { &taken } else { &undecided })?;
             if !is_branch && index + 1 < call.arguments.len() {
                 let truth = column.truth();
-                let decides: Vec<u8> = match (call.name, column.split_nulls().0) {
-                    ("and", Some(nulls)) => truth.iter().zip(&*nulls).map(|(a, b)| u8::from(a | b == 0)).collect(),
-                    (name, _) => truth.iter().map(|&flag| u8::from((flag == 0) == (name == "and"))).collect(),
-                };
-                taken = undecided.iter().zip(&decides).map(|(open, decides)| open & decides).collect();
+                taken =
+                    undecided.iter().zip(&*truth).map(|(open, &flag)| open & u8::from((flag == 0) == is_and)).collect();
+                if let (true, Some(nulls)) = (is_and, column.split_nulls().0) {
+                    taken.iter_mut().zip(&*nulls).for_each(|(taken, null)| *taken &= null ^ 1);
+                }
                 undecided.iter_mut().zip(&taken).for_each(|(open, taken)| *open ^= taken);
             }
             columns.push(column);
@@ -168,22 +186,32 @@ impl<'a> Frame<'a> {
 
     /// A column for all rows, which holds the value of `expr` at least where `wanted` is set.
     fn evaluate_where(&self, expr: &Expr, wanted: &[u8]) -> Result<Column> {
-        if !expr.summary().can_throw || !wanted.contains(&0) || self.known.borrow().contains_key(expr) {
+        let count = wanted.iter().map(|&flag| u32::from(flag)).sum::<u32>() as usize;
+        let is_worth_skipping = expr.summary().can_throw || is_costly(expr) && count < self.rows / 8;
+        if !is_worth_skipping || count == self.rows || self.known.borrow().contains_key(expr) {
             return self.evaluate(expr);
         }
-        let rows = rows_where(wanted);
-        if rows.is_empty() {
+        if count == 0 {
             return Ok(Column::defaults(expr.data_type(), self.rows));
         }
+        let rows = rows_where(wanted);
         let source = Rows::Within { outer: self, rows: &rows, first_parameter: 0, parameters: &[] };
         let computed = Frame::new(source, rows.len()).evaluate(expr)?;
-        let mut places = vec![NO_GROUP; self.rows];
+        // Any value will do for the other rows, if it is small.
+        let is_small = expr.data_type().base().primitive().is_some() || matches!(computed, Column::Dictionary(_));
+        let mut places = vec![if is_small { 0 } else { NO_GROUP }; self.rows];
         rows.iter().zip(0..).for_each(|(&row, place)| places[row as usize] = place);
-        Ok(computed.take_or_default(expr.data_type(), &places))
+        Ok(if is_small { computed.take(&places) } else { computed.take_or_default(expr.data_type(), &places) })
     }
+}
+
+/// Whether `expr` takes longer than picking out some rows for it would.
+fn is_costly(expr: &Expr) -> bool {
+    let is_plain_text = |operand: &Expr| operand.as_constant().is_none() && *operand.data_type() == DataType::String;
+    !expr.summary().is_volatile && (expr.summary().depth > 2 || expr.children().iter().any(is_plain_text))
 }
 
 fn short_circuits(call: &Call) -> bool {
     matches!(call.name, "if" | "multiIf" | "and" | "or")
-        && call.arguments.iter().skip(1).any(|argument| argument.summary().can_throw)
+        && call.arguments.iter().skip(1).any(|argument| argument.summary().can_throw || is_costly(argument))
 }

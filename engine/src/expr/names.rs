@@ -1,6 +1,6 @@
 //! Aliases and lambda parameters.
 
-use std::cell::Cell;
+use std::cell::{Cell, OnceCell};
 use std::rc::Rc;
 
 use foldhash::HashMap;
@@ -42,6 +42,8 @@ pub(super) struct Level {
 pub(super) struct Alias {
     pub definition: Rc<ast::Expr>,
     pub bound: Option<Expr>,
+    /// The value of a scalar subquery, shared with the subqueries that inherit the alias so that it is run once.
+    pub result: Rc<OnceCell<Expr>>,
 }
 
 impl Default for Names {
@@ -84,7 +86,7 @@ impl Names {
     /// Declares every alias in `expr`, except those inside its lambdas and subqueries.
     pub fn declare_aliases(&mut self, expr: &ast::Expr) {
         if let (Some(name), Some(level)) = (&expr.alias, self.levels.last_mut()) {
-            let alias = || Alias { definition: Rc::new(expr.clone()), bound: None };
+            let alias = || Alias { definition: Rc::new(expr.clone()), bound: None, result: Rc::default() };
             level.aliases.entry(name.clone()).or_insert_with(alias);
         }
         if matches!(expr.kind, ast::ExprKind::Function(_)) {

@@ -10,6 +10,9 @@ use crate::runtime::Environment;
 use crate::types::{Block, Buffer, Column, DataType, Field, GroupIndex, NO_GROUP, Value, rows_where};
 use crate::{bail, error};
 
+/// Comparing with this many integers is quicker than hashing.
+const FEW_MEMBERS: usize = 6;
+
 /// The right side of `IN`.
 #[derive(Debug)]
 pub struct Set {
@@ -191,8 +194,23 @@ impl Set {
             let entries = Column::clone(&dictionary.values);
             return self.find(vec![entries], dictionary.values.len(), negated).take(&dictionary.codes);
         }
-        let groups = self.index.borrow_mut().find(&needles, rows);
-        let found = groups.iter().map(|&group| u8::from((group == NO_GROUP) == negated)).collect();
+        let found = match (&needles[..], &self.rows.columns[..]) {
+            ([Column::Numbers(numbers)], [members])
+                if members.len() <= FEW_MEMBERS
+                    && numbers.primitive().bytes() <= 8
+                    && !numbers.primitive().is_float() =>
+            {
+                let (numbers, mut found) = (numbers.convert::<u64>(), vec![u8::from(negated); rows]);
+                for &member in members.numbers::<u64>().iter() {
+                    found.iter_mut().zip(&*numbers).for_each(|(found, &number)| *found ^= u8::from(number == member));
+                }
+                found.into()
+            }
+            _ => {
+                let groups = self.index.borrow_mut().find(&needles, rows);
+                groups.iter().map(|&group| u8::from((group == NO_GROUP) == negated)).collect()
+            }
+        };
         match needles.first().filter(|_| self.propagates_null).and_then(|needle| needle.split_nulls().0) {
             Some(nulls) => Column::nullable(nulls, found),
             None => found,

@@ -35,6 +35,7 @@ impl SelectScope<'_> {
                 &table_query
             }
         };
+        self.planner.count_table()?;
         let mut context = self.context.clone();
         context.outer_sources.push(self.sources.clone());
         let (first_own_column, seen) = (self.planner.attempt.columns, self.planner.attempt.correlated.len());

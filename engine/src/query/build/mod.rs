@@ -20,7 +20,7 @@ use super::steps::{
 };
 use crate::error;
 use crate::error::Result;
-use crate::expr::{Expr, ExprKind, Summary};
+use crate::expr::{Expr, Summary};
 use crate::runtime::Environment;
 use crate::sql::ast::SetOperator;
 use crate::types::Value;
@@ -315,14 +315,9 @@ fn lets_through(step: &Step, condition: &Expr) -> bool {
 /// The columns from which to compute `wanted` later: its inputs, and whatever parts of it `computed` works out anyway.
 fn carry(wanted: &[Expr], computed: &[Expr]) -> Vec<Expr> {
     let mut available = HashSet::default();
-    let mut pending: Vec<&Expr> = computed.iter().collect();
-    while let Some(expr) = pending.pop() {
-        if !matches!(expr.kind(), ExprKind::Constant(_) | ExprKind::Lambda { .. }) && available.insert(expr) {
-            pending.extend(expr.eager_children());
-        }
-    }
+    computed.iter().for_each(|expr| expr.visit_eager(&mut |part| available.insert(part)));
     let (mut carried, mut seen) = (Vec::new(), HashSet::default());
-    pending.extend(wanted.iter().rev());
+    let mut pending: Vec<&Expr> = wanted.iter().rev().collect();
     while let Some(expr) = pending.pop() {
         if !seen.insert(expr) {
             continue;

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::first_where;
 use crate::query::steps::Frame;
 use crate::sql::ast::FrameUnits;
 use crate::types::{Column, I256, Value};
@@ -70,17 +71,11 @@ impl Layout {
             }
             own => Value::BigInt(own.to::<I256>().saturating_add(distance.to::<I256>() * I256::from(sign))),
         };
-        let Range { start: mut low, end: mut high } = self.partitions.around(row);
-        while low < high {
-            let middle = low + (high - low) / 2;
-            let is_before = match key.value(middle) {
-                Value::Null => middle < row,
-                Value::Float(other) if other.is_nan() => middle < row,
-                other if other == target => is_end,
-                other => (other < target) != *descending,
-            };
-            if is_before { low = middle + 1 } else { high = middle }
-        }
-        low
+        first_where(self.partitions.around(row), |place| match key.value(place) {
+            Value::Null => place > row,
+            Value::Float(other) if other.is_nan() => place > row,
+            other if other == target => !is_end,
+            other => (other > target) != *descending,
+        })
     }
 }

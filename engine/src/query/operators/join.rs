@@ -5,7 +5,7 @@
 
 use std::cmp::Ordering;
 
-use super::{Collector, Operator, Pull, Runtime, Stream};
+use super::{Collector, Operator, Pull, Runtime, Stream, first_where};
 use crate::error::Result;
 use crate::expr::{Expr, gather};
 use crate::runtime::memory;
@@ -63,6 +63,8 @@ struct RightTable {
     rows: Vec<u32>,
     starts: Vec<u32>,
     is_matched: Vec<bool>,
+    /// For `ASOF`: the value to come closest to, in the order of `rows`.
+    closest: Option<Column>,
 }
 
 /// The left block in hand.
@@ -103,10 +105,12 @@ impl Operator for Join {
         }
         let mut pairs = self.candidates();
         self.runtime.spend(pairs.left.len());
-        if self.rule.condition.is_some()
-            || self.rule.strictness != JoinStrictness::All
-            || self.rule.kind != JoinKind::Inner
-        {
+        let takes_every_candidate = matches!(
+            (self.rule.kind, self.rule.strictness),
+            (JoinKind::Inner | JoinKind::Left, JoinStrictness::All | JoinStrictness::Asof | JoinStrictness::Semi)
+                | (JoinKind::Left, JoinStrictness::Any)
+        );
+        if self.rule.condition.is_some() || !takes_every_candidate {
             pairs = self.choose(&pairs)?;
         }
         self.assemble(&pairs, None).map(Pull::from)
@@ -151,6 +155,7 @@ impl Join {
             *place += 1;
         }
         table.is_matched = vec![false; block.rows];
+        table.closest = closest.first().map(|closest| closest.take(&table.rows).plain());
         table.block = block;
         Ok(())
     }
@@ -159,7 +164,7 @@ impl Join {
         (self.rule.kind == side || self.rule.kind == JoinKind::Full) && self.rule.strictness != JoinStrictness::Semi
     }
 
-    /// About a block of pairs with equal keys. If unmatched left rows are kept, each row's last pair is with no row.
+    /// About a block of pairs with equal keys. A left row that is kept if it has no match ends in a pair with no row.
     fn candidates(&mut self) -> Pairs {
         let keeps_unmatched = self.keeps_unmatched(JoinKind::Left);
         let Self { probe, table, rule, .. } = self;
@@ -167,28 +172,26 @@ impl Join {
             rule.condition.is_none() && rule.strictness != JoinStrictness::All && rule.kind != JoinKind::Right;
         let mut pairs = Pairs::default();
         while probe.row < probe.block.rows && pairs.left.len() < self.runtime.block_rows {
-            let mut rows = match probe.groups[probe.row] as usize {
-                group if group < table.index.len() => {
-                    &table.rows[table.starts[group] as usize..table.starts[group + 1] as usize]
-                }
-                _ => &[],
+            let mut places = match probe.groups[probe.row] {
+                NO_GROUP => 0..0,
+                group => table.starts[group as usize] as usize..table.starts[group as usize + 1] as usize,
             };
-            if let (Some((left_is, or_equal)), [.., own], [.., other]) =
-                (rule.asof, &*probe.block.columns, &*table.block.columns)
+            if let (Some((left_is, or_equal)), [.., own], Some(closest)) =
+                (rule.asof, &*probe.block.columns, &table.closest)
             {
                 let own = own.value(probe.row);
-                let misses = |&row: &u32| match own.cmp(&other.value(row as usize)) {
-                    Ordering::Equal => !or_equal,
-                    order => order != left_is,
-                };
-                rows = &rows[rows.partition_point(misses)..];
+                places.start = first_where(places.clone(), |place| match own.cmp(&closest.value(place)) {
+                    Ordering::Equal => or_equal,
+                    order => order == left_is,
+                });
             }
+            let rows = &table.rows[places];
             let rest = &rows[probe.tried..if first_decides { rows.len().min(1) } else { rows.len() }];
             let taken = rest.len().min(self.runtime.block_rows - pairs.left.len());
             rest[..taken].iter().for_each(|&right| pairs.push(probe.row as u32, right));
             probe.tried += taken;
             if taken == rest.len() {
-                if keeps_unmatched {
+                if keeps_unmatched && (rows.is_empty() || rule.condition.is_some()) {
                     pairs.push(probe.row as u32, NO_GROUP);
                 }
                 (probe.row, probe.tried) = (probe.row + 1, 0);
@@ -269,6 +272,11 @@ impl Join {
                 columns.push(match only {
                     Some(only) if !only.contains(&columns.len()) => Column::defaults(data_type, rows.len()),
                     _ if is_unchanged => column.clone(),
+                    // The strings of a small table are referred to, not copied.
+                    _ if matches!(column, Column::Strings(_)) && block.rows < rows.len() => {
+                        let entries = Column::concat(&[column.clone(), Column::defaults(data_type, 1).plain()]);
+                        Column::dictionary(Vec::from_iter(rows.iter().map(|&row| row.min(block.rows as u32))), entries)
+                    }
                     _ => gather(column, Some(data_type), rows)?,
                 });
             }
