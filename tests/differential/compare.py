@@ -2,6 +2,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from dataclasses import dataclass
 
 from engines import ClickHouse, Mergescope
@@ -16,15 +17,17 @@ class Difference:
     actual: dict
 
     def report(self) -> str:
-        answers = [f"{name}: {describe(answer)}" for name, answer in (("ClickHouse", self.expected), ("Mergescope", self.actual))]
-        comments = "".join(f"-- {line}\n" for answer in answers for line in answer.splitlines()[:24])
+        answers = [f"ClickHouse: {describe(self.expected, self.actual)}", f"Mergescope: {describe(self.actual, self.expected)}"]
+        comments = "".join(f"-- {line}\n" for answer in answers for line in answer.splitlines()[:6])
         return "".join(f"{sql};\n" for sql in self.script) + comments
 
 
-def describe(answer: dict) -> str:
+def describe(answer: dict, other: dict) -> str:
+    """The error, or the lines that the other answer lacks, or else all of them."""
     if "error" in answer:
         return f"error {answer['error']} {answer.get('message') or answer.get('name', '')}"
-    return "\n" + answer["out"] if answer.get("out") else "no result"
+    lines, others = (Counter(each.get("out", "").splitlines()) for each in (answer, other))
+    return "\n".join(["", *(lines if lines == others else lines - others).elements()]) or "nothing more"
 
 
 def is_query(sql: str) -> bool:

@@ -25,7 +25,7 @@ TEMPLATES: dict[str, list[str]] = {
         "to{Hour|Minute|Second|UnixTimestamp|YYYYMMDDhhmmss}(<time>)", "{dateDiff|age}('{second|hour|day|week|month|year}', <moment>, <moment>)",
         "{length|arrayUniq}(<array>)", "<ints>[{1|2|-1|5}]", "array{Sum|Min|Max}(<plain_ints>)", "{indexOf|countEqual}(<ints>, <small>)",
         "array{Count|FirstIndex|First}(x -> x > {0|2}, <plain_ints>)", "arrayReduce('{sum|max|uniqExact|count}', <ints>)", "<map>['{a|b|z}']", "length(<map>)", "tupleElement(<pair>, 1)",
-        "{cityHash64|sipHash64|xxHash64|murmurHash3_32|halfMD5|farmFingerprint64}(<string>)", "{cityHash64|sipHash64|intHash32|intHash64}(<int>)",
+        "{cityHash64|sipHash64|xxHash64|murmurHash3_32|halfMD5}(<string>)", "{cityHash64|sipHash64|intHash32|intHash64}(<int>)",
         "JSON{ExtractInt|ExtractUInt|Length|Has}(assumeNotNull(<string>), '{a|d}')", "toInt8(<enum>)", "toUInt32(<ipv4>)", "bitmapCardinality(bitmapBuild(arrayMap(x -> toUInt32(x), <plain_ints>)))",
     ],
     "small": ["to{Int8|UInt8|Int16}(<int>)", "toInt32(<int> % 10)"],

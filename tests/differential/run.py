@@ -56,7 +56,7 @@ def main() -> int:
             differing += bool(comparison.differences)
             streak = 0 if comparison.differences else streak + 1
             longest = max(longest, streak)
-            for difference in comparison.differences:
+            for difference in comparison.differences[:1]:
                 if gist(difference) not in seen_gists - {""} and reported < options.max_differences:
                     seen_gists.add(gist(difference))
                     reported += 1

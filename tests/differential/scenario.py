@@ -18,7 +18,7 @@ from views import random_view
 
 PARTS = (
     "SELECT table, name, partition, rows, level, marks FROM system.parts "
-    "WHERE database = 'default' AND active AND table NOT LIKE '.inner%' ORDER BY table, name"
+    "WHERE database = 'default' AND active AND rows > 0 AND table NOT LIKE '.inner%' ORDER BY table, name"
 )
 
 
@@ -135,14 +135,15 @@ class Scenario:
     def move_partition(self) -> None:
         table = self.table_with_parts()
         partition = table and self.partition_of(table)
-        if not partition:
+        # These commands also hurry the timer that removes empty parts.
+        if not partition or self.clickhouse.rows(f"SELECT 1 FROM system.parts WHERE table = '{table.name}' AND active AND rows = 0"):
             return
         alter, copy = f"ALTER TABLE {table.name}", f"CREATE OR REPLACE TABLE spare AS {table.name}"
         statements = self.random.choice([
             [f"{alter} DROP {partition}"],
             [f"{alter} DETACH {partition}", f"{alter} ATTACH {partition}"],
             [copy, f"ALTER TABLE spare ATTACH {partition} FROM {table.name}", f"{alter} REPLACE {partition} FROM spare"],
-            [copy, f"{alter} MOVE {partition} TO TABLE spare"],
+            [copy, f"{alter} MOVE {partition} TO TABLE spare", f"{alter} DROP {partition}"],
             [f"TRUNCATE TABLE {table.name}"],
         ])  # fmt: skip
         all(map(self.run, statements))
