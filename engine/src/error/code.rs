@@ -183,5 +183,6 @@ codes! {
     UnknownElementOfEnum = 691, "UNKNOWN_ELEMENT_OF_ENUM";
     TableNotEmpty = 705, "TABLE_NOT_EMPTY";
     CannotDetectFormat = 715, "CANNOT_DETECT_FORMAT";
+    DeprecatedFunction = 721, "DEPRECATED_FUNCTION";
     RefreshFailed = 730, "REFRESH_FAILED";
 }

@@ -50,13 +50,13 @@ pub(super) const FUNCTIONS: &[Definition] = &[
             Ok(Value::Array(set_bits(row, width).map(|bit| Value::UInt(bit.into())).collect()))
         })
     }),
-    define("bitmaskToArray", "i", |call| {
+    define("bitmaskToArray", "w", |call| {
         let width = width(call);
         Kernel::per_row(DataType::array(call.type_of(0).clone()), move |row| {
             Ok(Value::Array(set_bits(row, width).map(|bit| Value::BigUInt(U256::ONE << bit)).collect()))
         })
     }),
-    define("bitmaskToList", "i", |call| {
+    define("bitmaskToList", "w", |call| {
         let (width, primitive) = (width(call), primitive_of(call.type_of(0)));
         Kernel::per_string(move |row, out| {
             for (index, bit) in set_bits(row, width).enumerate() {

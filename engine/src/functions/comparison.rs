@@ -13,7 +13,7 @@ use crate::{bail, error, with_primitive};
 
 pub(super) const FUNCTIONS: &[Definition] = &[
     define("equals notEquals less greater lessOrEquals greaterOrEquals", "xx", compare),
-    define("isNotDistinctFrom isDistinctFrom", "xx", null_safe).never_encoded(),
+    define("isNotDistinctFrom isDistinctFrom", "xx", null_safe).seeing_nulls(),
     define("greatest least", "x*", extreme).seeing_nulls(),
     define("max2 min2", "rr", |call| {
         let pick = if call.name == "max2" {
@@ -232,7 +232,7 @@ fn extreme(call: &Call) -> Result<Kernel> {
     call.after_casts(vec![common.clone(); types.len()], &|_| {
         let pair = pair.clone();
         Kernel::new(common.clone(), move |columns, rows| {
-            let best = columns[1..].iter().fold(columns[0].clone(), |best, rival| {
+            columns[1..].iter().try_fold(columns[0].clone(), |best, rival| {
                 let ((best_nulls, best_values), (rival_nulls, rival_values)) =
                     (best.split_nulls(), rival.split_nulls());
                 let mut wins = if pair[0].is_string() {
@@ -252,8 +252,7 @@ fn extreme(call: &Call) -> Result<Kernel> {
                         .for_each(|row| wins[row] = (wins[row] | u32::from(best[row])) & u32::from(rival[row] ^ 1));
                 }
                 interleave(&[best, rival.clone()], &wins)
-            });
-            Ok(best)
+})
         })
     })
 }

@@ -183,5 +183,7 @@ fn digest(length: usize, digest: fn(&[u8]) -> Vec<u8>) -> Result<Kernel> {
 
 fn of_integer(call: &Call) -> Result<()> {
     let source = call.type_of(0);
-    call.require(source.is_integer() || source.is_date_or_time() || matches!(source, DataType::Ipv4))
+    call.require(
+        source.is_integer() || source.is_decimal() || source.is_date_or_time() || matches!(source, DataType::Ipv4),
+    )
 }

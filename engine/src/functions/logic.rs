@@ -51,7 +51,7 @@ pub(super) const FUNCTIONS: &[Definition] = &[
         if source == DataType::null() {
             bail!(IllegalColumn, "assumeNotNull cannot take NULL itself");
         }
-        Kernel::new(source.base().clone(), move |columns, _| Ok(without_nulls(&columns[0], &source)))?.infallible()
+        Kernel::new(source.base().clone(), move |columns, _| without_nulls(&columns[0], &source))?.infallible()
     })
     .seeing_nulls(),
     define("toNullable", "x", |call| {
@@ -183,7 +183,7 @@ fn choose(call: &Call) -> Result<Kernel> {
             let pick = |(choice, &truth): (&mut u32, &u8)| *choice = if truth != 0 { at as u32 / 2 } else { *choice };
             choices.iter_mut().zip(&*columns[at].truth()).for_each(pick);
         }
-        Ok(interleave(&branches, &choices))
+        interleave(&branches, &choices)
     });
     kernel?.infallible()
 }
@@ -245,7 +245,7 @@ fn transform(call: &Call) -> Result<Kernel> {
         Ok(if entries.is_empty() {
             fallback
         } else {
-            interleave(&[Column::dictionary(codes, entries), fallback], &choices)
+            interleave(&[Column::dictionary(codes, entries), fallback], &choices)?
         })
     })
 }

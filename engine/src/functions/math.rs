@@ -147,7 +147,8 @@ fn round(call: &Call) -> Result<Kernel> {
             Ok(Column::concat(&Vec::from_iter(each)))
         }
     })?;
-    let is_ordered = call.count() == 1 || call.constant(1).is_some();
+    // Rounding an integer to tens or more can wrap.
+let is_ordered = call.count() == 1 || call.integer(1).is_some_and(|digits| digits >= 0 || !primitive.is_signed() || primitive.is_float());
     if is_ordered { kernel.ordered(Monotonicity::RISING).infallible() } else { kernel.infallible() }
 }
 

@@ -18,6 +18,8 @@ mod logic;
 mod math;
 mod other;
 mod strings;
+#[cfg(test)]
+mod tests;
 
 use crate::error::Result;
 use crate::runtime::Environment;

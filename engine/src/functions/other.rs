@@ -112,6 +112,13 @@ pub(super) const FUNCTIONS: &[Definition] = &[
     define("currentUser", "", |_| text("default")?.situational()),
     define("hostName FQDN", "", |_| text("localhost")?.situational()),
     define("version", "", |_| text("26.11.1.1")?.situational()),
+    define("neighbor runningDifference runningDifferenceStartingWithFirstValue", "x|xx", |call| {
+        bail!(
+            DeprecatedFunction,
+            "ClickHouse has retired {}, whose result depended on the blocks. Use a window function",
+            call.name
+        )
+    }),
     define("blockSize", "", |_| Kernel::new(UInt64, |_, rows| Ok(vec![rows as u64; rows].into()))?.random()),
     define("rowNumberInBlock", "", |_| Kernel::new(UInt64, |_, rows| Ok((0..rows as u64).collect()))?.random()),
     define("rowNumberInAllBlocks", "", |_| {

@@ -3,7 +3,7 @@
 use super::building::{concat, side_by_side};
 use super::higher_order::{all, exists, filter, needs_lambda, over_results, result_type, sorted};
 use super::numeric::sum_type;
-use super::searching::{find, keep};
+use super::searching::{find, keep, remove};
 use super::{aligned, arrays, element_of, flatten};
 use crate::bail;
 use crate::error::Result;
@@ -42,6 +42,7 @@ pub(super) const FUNCTIONS: &[Definition] = &[
             })
         })
     }),
+    define("mapRemove", "mx", remove).never_encoded(),
     define("mapAdd mapSubtract", "xx*", add),
     define("mapFilter", "m", filter).with_lambda(),
     define("mapExists", "m", exists).with_lambda(),

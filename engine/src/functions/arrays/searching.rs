@@ -34,16 +34,17 @@ pub(super) const FUNCTIONS: &[Definition] = &[
             keep(&array.offsets, &values, &|at| is_kept[at])
         })
     }),
-    define("arrayRemove", "ax", |call| {
-        call.composed(|operands, environment| {
-            let array = arrays(&operands[0].column)?;
-            let unwanted = Operand::new(operands[1].column.take(&array.owners()), &operands[1].data_type);
-            let is_unwanted = equal(flatten(&operands[0])?, unwanted, environment)?;
-            Ok(Operand::new(keep(&array.offsets, &array.values, &|at| is_unwanted[at] == 0)?, &operands[0].data_type))
-        })
-    })
-    .never_encoded(),
+    define("arrayRemove", "ax", remove).never_encoded(),
     define("arrayIntersect", "a*", intersect),
+    define("arrayUnion arraySymmetricDifference", "a*", |call| {
+        let (common, keeps_shared) = (supertype(&call.types())?, call.name == "arrayUnion");
+        call.after_casts(vec![common.clone(); call.count()], &|_| {
+            Kernel::per_row(common.clone(), move |row| {
+                let all = Vec::from_iter((0..row.count()).map(|at| row.items(at)));
+                Ok(distinct(all.concat(), &|item| keeps_shared || !all.iter().all(|array| array.contains(item))))
+            })
+        })
+    }),
     define("arrayExcept", "aa", |call| {
         let result = call.type_of(0).clone();
         call.require([element_of(call, 0).base(), &DataType::Nothing].contains(&element_of(call, 1).base()))?;
@@ -83,6 +84,20 @@ fn equal(left: Operand, right: Operand, environment: &Environment) -> Result<Buf
     Ok(apply(if is_nullable { "isNotDistinctFrom" } else { "equals" }, &[left, right], environment)?.column.truth())
 }
 
+/// The elements of an array, or the keys among the entries of a map.
+fn searched(container: &DataType, items: Operand) -> Operand {
+    if let DataType::Map(_) = container { items.elements().swap_remove(0) } else { items }
+}
+
+pub(super) fn remove(call: &Call) -> Result<Kernel> {
+    call.composed(|operands, environment| {
+        let (array, data_type) = (arrays(&operands[0].column)?, &operands[0].data_type);
+        let unwanted = Operand::new(operands[1].column.take(&array.owners()), &operands[1].data_type);
+        let is_unwanted = equal(searched(data_type, flatten(&operands[0])?), unwanted, environment)?;
+        Ok(Operand::new(keep(&array.offsets, &array.values, &|at| is_unwanted[at] == 0)?, data_type))
+    })
+}
+
 /// Reports the row and the index from 0 of each element that equals its row's needle, a row's first match first.
 fn for_each_match(
     haystack: &Operand,
@@ -90,8 +105,7 @@ fn for_each_match(
     environment: &Environment,
     found: &mut dyn FnMut(usize, u32),
 ) -> Result<()> {
-    let searched =
-        |all: Operand| if let DataType::Map(_) = haystack.data_type { all.elements().swap_remove(0) } else { all };
+    let searched = |all: Operand| searched(&haystack.data_type, all);
     if let Column::Constant(one, rows) = &haystack.column {
         let all = searched(flatten(&Operand::new(Column::clone(one), &haystack.data_type))?);
         for index in 0..all.column.len() {
@@ -219,13 +233,19 @@ fn intersect(call: &Call) -> Result<Kernel> {
         DataType::array(if elements().all(DataType::is_nullable) { narrowest.nullable() } else { narrowest.clone() });
     call.after_casts(vec![common.clone(); types.len()], &|_| {
         Kernel::per_row(result.clone(), |row| {
-            let (others, mut shared) = (Vec::from_iter((1..row.count()).map(|at| row.items(at))), Vec::new());
-            for item in row.items(0) {
-                if others.iter().all(|other| other.contains(&item)) && !shared.contains(&item) {
-                    shared.push(item);
-                }
-            }
-            Ok(Value::Array(shared))
+            let others = Vec::from_iter((1..row.count()).map(|at| row.items(at)));
+            Ok(distinct(row.items(0), &|item| others.iter().all(|other| other.contains(item))))
         })
     })
+}
+
+/// The items that pass `test`, each once.
+fn distinct(items: Vec<Value>, test: &dyn Fn(&Value) -> bool) -> Value {
+    let mut kept = Vec::new();
+    for item in items {
+        if test(&item) && !kept.contains(&item) {
+            kept.push(item);
+        }
+    }
+    Value::Array(kept)
 }

@@ -31,7 +31,7 @@ pub fn expand(column: &Column) -> Result<Column> {
 }
 
 /// Row `i` comes from `branches[choices[i]]`. If every branch is encoded, so is the result.
-pub fn interleave(branches: &[Column], choices: &[u32]) -> Column {
+pub fn interleave(branches: &[Column], choices: &[u32]) -> Result<Column> {
     let (mut sources, mut total) = (Vec::new(), 0);
     let mut places = vec![0; choices.len()];
     for (branch, number) in branches.iter().zip(0..) {
@@ -41,7 +41,10 @@ pub fn interleave(branches: &[Column], choices: &[u32]) -> Column {
         };
         sources.push(match branch {
             Column::Constant(value, _) => {
-                places
+if value.memory_bytes() > 1000 {
+memory::reserve(2 * value.memory_bytes() * choices.iter().filter(|&&choice| choice == number).count() as u64)?;
+}
+places
                     .iter_mut()
                     .zip(choices)
                     .for_each(|(place, &choice)| *place += total * u32::from(choice == number));
@@ -59,21 +62,17 @@ pub fn interleave(branches: &[Column], choices: &[u32]) -> Column {
         total += sources[sources.len() - 1].len() as u32;
     }
     let joined = Column::concat(&sources);
-    if joined.len() < choices.len() && joined.holds_strings() {
-        Column::dictionary(places, joined)
-    } else {
-        joined.take(&places)
-    }
+    Ok(if joined.len() < choices.len() && joined.holds_strings() { Column::dictionary(places, joined) } else { joined.take(&places) })
 }
 
 /// The values of a column, with the type's default in place of each NULL.
-pub fn without_nulls(column: &Column, data_type: &DataType) -> Column {
-    match column.split_nulls() {
+pub fn without_nulls(column: &Column, data_type: &DataType) -> Result<Column> {
+ match column.split_nulls() {
         (Some(nulls), values) if nulls.contains(&1) => {
             let defaults = Column::defaults(data_type.base(), nulls.len());
             interleave(&[values, defaults], &Vec::from_iter(nulls.iter().map(|&null| u32::from(null))))
         }
-        (_, values) => values,
+        (_, values) => Ok(values),
     }
 }
 

@@ -7,6 +7,7 @@ use super::kernel::Parts;
 use super::{Kernel, small_range, without_nulls};
 use crate::error::Result;
 use crate::functions::Argument;
+use crate::runtime::memory;
 use crate::types::{Buffer, Column, DataType, DictionaryColumn, NO_GROUP, rows_where};
 
 pub(super) struct Runner {
@@ -36,11 +37,14 @@ impl Runner {
             [only] => self.run_on_entries(columns, only),
             _ => None,
         };
-        shortcut.map_or_else(|| self.run_on_rows(columns, rows), Ok)
+        let Some(dictionary) = shortcut else { return self.run_on_rows(columns, rows) };
+        // Whoever takes the result may want it plain.
+        memory::reserve(dictionary.values.memory_bytes() / dictionary.values.len().max(1) as u64 * rows as u64)?;
+        Ok(Column::Dictionary(dictionary))
     }
 
     /// `None` if there is nothing to gain, or on an error, which an entry that no row uses may have caused.
-    fn run_on_entries(&self, columns: &[Column], varying: usize) -> Option<Column> {
+    fn run_on_entries(&self, columns: &[Column], varying: usize) -> Option<DictionaryColumn> {
         let recent = self.recent.take();
         let DictionaryColumn { codes, values } = match &columns[varying] {
             Column::Dictionary(dictionary) => dictionary.clone(),
@@ -64,7 +68,7 @@ impl Runner {
         if self.arguments.iter().filter(|argument| argument.constant.is_some()).count() + 1 == columns.len() {
             self.recent.replace(Some((values, results.clone())));
         }
-        Some(Column::Dictionary(DictionaryColumn { codes, values: results }))
+        Some(DictionaryColumn { codes, values: results })
     }
 
     fn run_on_rows(&self, columns: &[Column], rows: usize) -> Result<Column> {
@@ -74,7 +78,7 @@ impl Runner {
         }
         if !result.nullable().is_nullable() {
             let values = columns.iter().zip(&self.arguments).map(|(column, of)| without_nulls(column, &of.data_type));
-            return body(&Vec::from_iter(values), rows, None);
+            return body(&values.collect::<Result<Vec<_>>>()?, rows, None);
         }
         let (flags, values): (Vec<_>, Vec<_>) = columns.iter().map(Column::split_nulls).unzip();
         let nulls = flags.into_iter().fold(None, either_null).unwrap_or_else(|| vec![0; rows].into());

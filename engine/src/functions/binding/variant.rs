@@ -1,12 +1,16 @@
 //! A function of a Variant runs once for each of its types.
 
 use super::{Call, Kernel, bind};
-use crate::error::{Code, Result};
+use crate::error::{Code, Error, Result};
 use crate::functions::cast::per_member;
 use crate::functions::{Argument, cast};
 use crate::types::{Column, DataType, variant_of};
 
 pub(super) fn for_each_member(call: &Call, index: usize) -> Result<Kernel> {
+    if call.name.contains("Hash") || call.name.contains("MD5") {
+        // These look at the Variant as a whole.
+        return Err(Error::unsupported("hashing a Variant"));
+    }
     let mut functions = Vec::new();
     for member in call.type_of(index).plain().children() {
         let mut arguments = call.arguments.to_vec();
@@ -23,7 +27,7 @@ pub(super) fn for_each_member(call: &Call, index: usize) -> Result<Kernel> {
     }
     let results = Vec::from_iter(functions.iter().flatten().map(|function| function.result_type.plain().clone()));
     let first = results.first().ok_or_else(|| call.illegal())?;
-    let is_uniform = results.iter().all(|result| result.base() == first.base()) && first.nullable().is_nullable();
+    let is_uniform = results.iter().all(|result| result.base() == first.base());
     let result: DataType = if is_uniform { first.nullable() } else { variant_of(&results) };
     let environment = call.environment();
     Kernel::new(result.clone(), move |columns, _| {

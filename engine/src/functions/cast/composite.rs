@@ -100,6 +100,6 @@ impl Caster<'_> {
             None => bail!(CannotConvertType, "Cannot convert {from} to {to}, which does not have that type"),
         };
         let Some(nulls) = nulls else { return Ok(variant) };
-        Ok(interleave(&[variant, Column::defaults(&to, rows)], &Vec::from_iter(nulls.iter().map(|&null| null.into()))))
+        interleave(&[variant, Column::defaults(&to, rows)], &Vec::from_iter(nulls.iter().map(|&null| null.into())))
     }
 }

@@ -86,7 +86,7 @@ impl Caster<'_> {
                 (_, values) if !to.is_nullable() => self.cast_values(&values, from_base, to_base, None),
                 (given, values) => {
                     let is_composite = !from_base.children().is_empty();
-                    let values = if is_composite { without_nulls(column, from).plain() } else { values };
+                    let values = if is_composite { without_nulls(column, from)?.plain() } else { values };
                     let mut nulls = given.map_or_else(|| vec![0; values.len()], |nulls| nulls.into_vec());
                     let values = self.cast_values(&values, from_base, to_base, Some(&mut nulls))?;
                     Ok(Column::nullable(nulls, values))

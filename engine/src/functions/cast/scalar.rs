@@ -75,7 +75,7 @@ impl Caster<'_> {
         let (Some(source), Some(target)) = (from.primitive(), to.primitive()) else {
             unreachable!("the pair was checked")
         };
-        let is_accurate = self.mode != CastMode::Wrapping;
+        let is_accurate = self.mode != CastMode::Wrapping && !from.is_date_or_time();
         let is_scaled =
             |data_type: &DataType| matches!(data_type, DataType::Decimal { .. } | DataType::DateTime64 { .. });
         let convert: Box<dyn Fn(Value) -> Read<Value>> = match (from, to) {
@@ -164,6 +164,7 @@ impl Caster<'_> {
                 if is_unsigned { map_numbers(&days, |day: i32| day.max(0)) } else { days }
             }
             _ if from_ticks == to_ticks => column.clone(),
+            _ if matches!(to, DataType::DateTime(_)) => map_numbers(column, |ticks: i64| ticks.div_euclid(from_ticks)),
             _ if from_ticks > to_ticks => map_numbers(column, |ticks: i64| ticks / (from_ticks / to_ticks)),
             _ => {
                 let (factor, ticks) = (to_ticks / from_ticks, column.numbers::<i64>());

@@ -1,7 +1,8 @@
-//! Dates and times to and from text, by a pattern in MySQL's style.
+//! Dates and times to and from text, by a pattern.
 
 use super::Clock;
 use super::parts::year_and_week;
+use super::pattern::{Piece, compile};
 use crate::error::{Error, Result};
 use crate::functions::CastMode;
 use crate::functions::binding::{Call, Definition, Kernel, define};
@@ -12,8 +13,8 @@ use crate::types::{DataType, Value};
 use crate::{bail, error};
 
 pub(super) const FUNCTIONS: &[Definition] = &[
-    define("formatDateTime", "dS|S", |call| format(call, call.bytes(1).unwrap_or_default())),
-    define("fromUnixTimestamp", "x|SS", |call| {
+    define("formatDateTime formatDateTimeInJodaSyntax", "dS|S", |call| format(call, call.bytes(1).unwrap_or_default())),
+    define("fromUnixTimestamp fromUnixTimestampInJodaSyntax", "x|SS", |call| {
         let mut types = call.types();
         call.require(types[0].is_integer() || types[0].is_date_or_time())?;
         if types[0].is_integer() {
@@ -27,55 +28,25 @@ pub(super) const FUNCTIONS: &[Definition] = &[
     define("monthName", "d", |call| format(call, b"%M")),
     define("dateName", "Sd|S", date_name),
     define(
-        "parseDateTime parseDateTimeOrZero parseDateTimeOrNull parseDateTime64 parseDateTime64OrZero parseDateTime64OrNull",
+        "parseDateTime parseDateTimeOrZero parseDateTimeOrNull parseDateTime64
+        parseDateTime64OrZero parseDateTime64OrNull parseDateTimeInJodaSyntax parseDateTimeInJodaSyntaxOrZero
+        parseDateTimeInJodaSyntaxOrNull parseDateTime64InJodaSyntax parseDateTime64InJodaSyntaxOrZero
+        parseDateTime64InJodaSyntaxOrNull",
         "s|SS",
         parse,
     ),
 ];
 
-#[derive(Clone, Copy)]
-enum Piece {
-    Literal(u8),
-    /// The letter after a `%`.
-    Field(u8),
-}
-
-fn compile(pattern: &[u8]) -> Result<Vec<Piece>> {
-    let (mut pieces, mut bytes) = (Vec::new(), pattern.iter().copied());
-    while let Some(byte) = bytes.next() {
-        match (byte == b'%').then(|| bytes.next()) {
-            None => pieces.push(Piece::Literal(byte)),
-            Some(Some(b'%')) => pieces.push(Piece::Literal(b'%')),
-            Some(Some(b'n')) => pieces.push(Piece::Literal(b'\n')),
-            Some(Some(b't')) => pieces.push(Piece::Literal(b'\t')),
-            Some(Some(b'D')) => pieces.extend(compile(b"%m/%d/%y")?),
-            Some(Some(b'F')) => pieces.extend(compile(b"%Y-%m-%d")?),
-            Some(Some(b'r')) => pieces.extend(compile(b"%I:%i %p")?),
-            Some(Some(b'R')) => pieces.extend(compile(b"%H:%i")?),
-            Some(Some(b'T')) => pieces.extend(compile(b"%H:%i:%S")?),
-            Some(Some(letter)) if b"abcCdefgGhHiIjklmMpQsSuVwWyYz".contains(&letter) => {
-                pieces.push(Piece::Field(letter))
-            }
-            Some(Some(letter @ (b'U' | b'v' | b'x' | b'X'))) => {
-                bail!(NotImplemented, "ClickHouse does not implement %{}", letter as char)
-            }
-            Some(_) => bail!(
-                BadArguments,
-                "The pattern '{}' has a % that stands for nothing",
-                String::from_utf8_lossy(pattern)
-            ),
-        }
-    }
-    Ok(pieces)
-}
-
 fn format(call: &Call, pattern: &[u8]) -> Result<Kernel> {
-    let (pieces, clock) = (compile(pattern)?, Clock::new(call, 0, 2)?);
+    let (pieces, clock) = (compile(call.name, pattern)?, Clock::new(call, 0, 2)?);
+    if pieces.iter().any(|piece| matches!(piece, Piece::Field(b'z', Some(_)))) {
+        bail!(NotImplemented, "ClickHouse cannot write the Z of a Joda pattern");
+    }
     Kernel::per_string(move |row, out| {
         for piece in &pieces {
             match *piece {
                 Piece::Literal(byte) => out.push(byte),
-                Piece::Field(letter) => write_field(letter, &clock, row.integer(0), true, out),
+                Piece::Field(letter, digits) => write_field(letter, &clock, row.integer(0), digits, out),
             }
         }
         Ok(())
@@ -89,12 +60,12 @@ fn date_name(call: &Call) -> Result<Kernel> {
     call.require(part < 7 || !call.type_of(1).is_date())?;
     let clock = Clock::new(call, 1, 2)?;
     Kernel::per_string(move |row, out| {
-        write_field(b"YQMVjdWHiS"[part], &clock, row.integer(1), false, out);
+        write_field(b"YQMVjdWHiS"[part], &clock, row.integer(1), Some(1), out);
         Ok(())
     })
 }
 
-fn write_field(letter: u8, clock: &Clock, stored: i64, is_padded: bool, out: &mut Vec<u8>) {
+fn write_field(letter: u8, clock: &Clock, stored: i64, digits: Option<usize>, out: &mut Vec<u8>) {
     let (day, time) = (clock.day(stored), clock.local(stored).rem_euclid(DAY));
     let date = Civil::from_days(day);
     let (month_name, day_name) = (MONTH_NAMES[date.month as usize - 1], WEEKDAY_NAMES[weekday(day) as usize]);
@@ -108,6 +79,7 @@ fn write_field(letter: u8, clock: &Clock, stored: i64, is_padded: bool, out: &mu
         b'C' => (date.year / 100, 2),
         b'd' => (date.day, 2),
         b'e' => (date.day, 1),
+        b'f' if digits.is_some() => (clock.nanoseconds(stored) / 10_i64.pow(9 - digits.unwrap_or(9) as u32), 0),
         b'f' if clock.per_second > 1_000_000 => (stored.rem_euclid(clock.per_second), clock.data_type.scale().into()),
         b'f' => (clock.nanoseconds(stored) / 1_000, 6),
         b'g' => (year_and_week(day, 3).0 % 100, 2),
@@ -129,14 +101,21 @@ fn write_field(letter: u8, clock: &Clock, stored: i64, is_padded: bool, out: &mu
         }
         _ => (date.year, 4),
     };
-    write_padded(number, if is_padded { width } else { 1 }, out);
+    write_padded(number, digits.unwrap_or(width), out);
 }
 
 fn parse(call: &Call) -> Result<Kernel> {
     let (name, is_precise) = (call.name, call.name.contains("64"));
-    let pieces = compile(call.bytes(1).unwrap_or(if is_precise { b"%F %T.%f" } else { b"%F %T" }))?;
-    if let Some(Piece::Field(letter)) =
-        pieces.iter().find(|piece| matches!(piece, Piece::Field(letter) if b"CgGQuVw".contains(letter)))
+    let default: &[u8] = match is_precise {
+        _ if name.contains("Joda") => b"yyyy-MM-dd HH:mm:ss",
+        true => b"%F %T.%f",
+        false => b"%F %T",
+    };
+    let pieces = compile(name, call.bytes(1).unwrap_or(default))?;
+    let fraction = pieces.iter().find_map(|piece| if let Piece::Field(b'f', digits) = piece { *digits } else { None });
+    let scale = if name.contains("Joda") { fraction.unwrap_or(0) as u8 } else { 6 };
+    if let Some(Piece::Field(letter, _)) =
+        pieces.iter().find(|piece| matches!(piece, Piece::Field(letter, _) if b"CgGQuVw".contains(letter)))
     {
         return Err(Error::unsupported(format_args!("%{} in {name}", *letter as char)));
     }
@@ -144,13 +123,13 @@ fn parse(call: &Call) -> Result<Kernel> {
     let zone_name = call.zone_name(2, 0)?.unwrap_or(if session.is_empty() { "UTC" } else { session }.into());
     let zone = Zone::named(&zone_name)?;
     let result = if is_precise {
-        DataType::DateTime64 { scale: 6, zone: Some(zone_name) }
+        DataType::DateTime64 { scale, zone: Some(zone_name) }
     } else {
         DataType::DateTime(Some(zone_name))
     };
     Kernel::per_row(if name.ends_with("OrNull") { result.nullable() } else { result }, move |row| {
         let ticks = read_moment(row.bytes(0), &pieces, &zone).and_then(|moment| match is_precise {
-            true => moment.ticks(6),
+            true => moment.ticks(scale),
             false => u32::try_from(moment.seconds).ok().map(i64::from),
         });
         match ticks {
@@ -166,11 +145,7 @@ fn parse(call: &Call) -> Result<Kernel> {
 
 fn read_moment(mut text: &[u8], pieces: &[Piece], zone: &Zone) -> Option<Moment> {
     let text = &mut text;
-    let number = |text: &mut &[u8], fewest: usize, most: usize, largest: i64| {
-        let count = text.iter().take(most).take_while(|byte| byte.is_ascii_digit()).count();
-        let number: i64 = str::from_utf8(text.split_off(..count)?).ok()?.parse().ok()?;
-        (count >= fewest && number <= largest).then_some(number)
-    };
+
     let name = |text: &mut &[u8], names: &[&str], length: usize| {
         let spelling = |index: usize| &names[index].as_bytes()[..length.min(names[index].len())];
         let index = (0..names.len()).find(|&index| {
@@ -181,17 +156,23 @@ fn read_moment(mut text: &[u8], pieces: &[Piece], zone: &Zone) -> Option<Moment>
     let (mut date, mut day_of_year, mut offset) = (Civil::new(1970, 1, 1), None, None);
     let (mut hour, mut afternoon, mut is_half_day, mut seconds, mut nanoseconds) = (0, 0, false, 0, 0);
     for piece in pieces {
+        // Joda's numbers may leave out their leading zeros.
+        let number = |text: &mut &[u8], fewest: usize, most: usize, largest: i64| {
+            let count = text.iter().take(most).take_while(|byte| byte.is_ascii_digit()).count();
+            let number: i64 = str::from_utf8(text.split_off(..count)?).ok()?.parse().ok()?;
+            ((count >= fewest || matches!(piece, Piece::Field(_, Some(_)))) && number <= largest).then_some(number)
+        };
         match *piece {
             Piece::Literal(byte) => *text = text.strip_prefix(&[byte])?,
-            Piece::Field(b'a') => drop(name(text, &WEEKDAY_NAMES, 3)?),
-            Piece::Field(b'W') => drop(name(text, &WEEKDAY_NAMES, usize::MAX)?),
-            Piece::Field(b'b') => date.month = name(text, &MONTH_NAMES, 3)? + 1,
-            Piece::Field(b'M') => date.month = name(text, &MONTH_NAMES, usize::MAX)? + 1,
-            Piece::Field(b'p') => afternoon = name(text, &["AM", "PM"], 2)?,
-            Piece::Field(b'm') => date.month = number(text, 2, 2, 12)?,
-            Piece::Field(b'c') => date.month = number(text, 1, 2, 12)?,
-            Piece::Field(b'd') => date.day = number(text, 2, 2, 31)?,
-            Piece::Field(b'e') => {
+            Piece::Field(b'a', _) => drop(name(text, &WEEKDAY_NAMES, 3)?),
+            Piece::Field(b'W', _) => drop(name(text, &WEEKDAY_NAMES, usize::MAX)?),
+            Piece::Field(b'b', _) => date.month = name(text, &MONTH_NAMES, 3)? + 1,
+            Piece::Field(b'M', _) => date.month = name(text, &MONTH_NAMES, usize::MAX)? + 1,
+            Piece::Field(b'p', _) => afternoon = name(text, &["AM", "PM"], 2)?,
+            Piece::Field(b'm', _) => date.month = number(text, 2, 2, 12)?,
+            Piece::Field(b'c', _) => date.month = number(text, 1, 2, 12)?,
+            Piece::Field(b'd', _) => date.day = number(text, 2, 2, 31)?,
+            Piece::Field(b'e', _) => {
                 date.day = number(
                     {
                         *text = text.strip_prefix(b" ").unwrap_or(text);
@@ -202,22 +183,25 @@ fn read_moment(mut text: &[u8], pieces: &[Piece], zone: &Zone) -> Option<Moment>
                     31,
                 )?
             }
-            Piece::Field(b'j') => day_of_year = Some(number(text, 3, 3, 366)?),
-            Piece::Field(b'Y') => date.year = number(text, 4, 4, 9999)?,
-            Piece::Field(b'y') => {
+            Piece::Field(b'j', _) => day_of_year = Some(number(text, 3, 3, 366)?),
+            Piece::Field(b'Y', _) => date.year = number(text, 4, 4, 9999)?,
+            Piece::Field(b'y', _) => {
                 date.year = number(text, 2, 2, 99).map(|year| year + if year >= 70 { 1900 } else { 2000 })?
             }
-            Piece::Field(letter @ (b'H' | b'k')) => hour = number(text, 1 + usize::from(letter == b'H'), 2, 23)?,
-            Piece::Field(letter @ (b'h' | b'I' | b'l')) => {
+            Piece::Field(letter @ (b'H' | b'k'), _) => hour = number(text, 1 + usize::from(letter == b'H'), 2, 23)?,
+            Piece::Field(letter @ (b'h' | b'I' | b'l'), _) => {
                 (hour, is_half_day) = (number(text, 2 - usize::from(letter == b'l'), 2, 12)? % 12, true)
             }
-            Piece::Field(b'i') => seconds += 60 * number(text, 2, 2, 59)?,
-            Piece::Field(b'f') => nanoseconds = 1_000 * number(text, 6, 6, 999_999)?,
-            Piece::Field(b'z') => {
+            Piece::Field(b'i', _) => seconds += 60 * number(text, 2, 2, 59)?,
+            Piece::Field(b'f', digits) => {
+                let digits = digits.unwrap_or(6);
+nanoseconds = number(text, 6, digits, i64::MAX)? * 10_i64.pow(9 - digits as u32);
+            }
+            Piece::Field(b'z', _) => {
                 let (sign, digits) = (1 - 2 * name(text, &["+", "-"], 1)?, number(text, 4, 4, 2359)?);
                 offset = Some(sign * (digits / 100 * 3600 + digits % 100 * 60));
             }
-            Piece::Field(_) => seconds += number(text, 2, 2, 59)?,
+            Piece::Field(_, _) => seconds += number(text, 2, 2, 59)?,
         }
     }
     let day = (text.is_empty() && date.exists())

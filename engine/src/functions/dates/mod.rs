@@ -4,6 +4,7 @@ mod arithmetic;
 mod construction;
 mod format;
 mod parts;
+mod pattern;
 mod rounding;
 
 use super::binding::{Call, Definition, Kernel, map_numbers, small_range};

@@ -78,7 +78,7 @@ fn floor(call: &Call, clock: Clock, count: i64, unit: IntervalUnit, result: Data
             let step = (unit.length() / (NANOSECONDS / per_second)).saturating_mul(count);
             let factor = (per_second / clock.per_second, clock.per_second / per_second);
             let rescale =
-                move |ticks: i64| if factor.0 > 0 { ticks.wrapping_mul(factor.0) } else { ticks.div_euclid(factor.1) };
+                move |ticks: i64| if factor.0 > 0 { ticks.saturating_mul(factor.0) } else { ticks.div_euclid(factor.1) };
             clock.per_value(result, move |_, ticks| round_down(rescale(ticks), step))?
         }
         Second | Minute | Hour => {
@@ -104,7 +104,7 @@ fn floor(call: &Call, clock: Clock, count: i64, unit: IntervalUnit, result: Data
 }
 
 fn round_down(number: i64, step: i64) -> i64 {
-    number.wrapping_sub(number.rem_euclid(step))
+    number.saturating_sub(number.rem_euclid(step))
 }
 
 /// Hours count from local midnight, and smaller units from 1970.

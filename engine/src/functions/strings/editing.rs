@@ -44,13 +44,14 @@ pub(super) const FUNCTIONS: &[Definition] = &[
         let change = if call.name == "lowerUTF8" { str::to_lowercase } else { str::to_uppercase };
         rewrite(move |row, out| out.extend(change(&String::from_utf8_lossy(row.bytes(0))).bytes()))
     }),
-    define("initcap", "s", |_| {
-        rewrite(|row, out| {
+    define("initcap", "s", |call| {
+        let kernel = rewrite(|row, out| {
             for word in row.bytes(0).split_inclusive(|byte| !byte.is_ascii_alphanumeric()) {
                 out.push(word[0].to_ascii_uppercase());
                 out.extend(word[1..].to_ascii_lowercase());
             }
-        })
+        });
+        Ok(kernel?.retyped(call.type_of(0).clone()))
     }),
     define("reverse reverseUTF8", "x", |call| match (call.type_of(0), Unit::of(call.name)) {
         (Array(_), Unit::Bytes) => call.forward("arrayReverse", &[0]),

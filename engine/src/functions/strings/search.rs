@@ -65,6 +65,19 @@ Kernel::per_row(UInt64, move |row| Ok(Value::UInt(searcher.position(row.bytes(0)
         "sa",
         multi_search,
     ),
+    define("hasAnyTokens hasAllTokens", "sX", |call| {
+        let wanted = match call.constant(1) {
+            Some(Value::Bytes(text)) => Some(text.split(|byte| !is_token_byte(byte)).filter(|word| !word.is_empty()).map(<[u8]>::to_vec).collect()),
+            Some(Value::Array(items)) => items.iter().map(|item| item.as_bytes().map(<[u8]>::to_vec)).collect(),
+            _ => None,
+        };
+        let wanted: Vec<Vec<u8>> = wanted.ok_or_else(|| call.illegal())?;
+        let needed = if call.name == "hasAllTokens" { wanted.len().max(1) } else { 1 };
+        test(move |row| {
+            let is_present = |token: &&Vec<u8>| !token.is_empty() && row.bytes(0).split(|byte| !is_token_byte(byte)).any(|word| word == *token);
+            wanted.iter().filter(is_present).count() >= needed
+        })
+    }),
     define("editDistance editDistanceUTF8", "ss", |call| {
         let unit = Unit::of(call.name);
         Kernel::per_row(UInt64, move |row| {

@@ -59,7 +59,8 @@ pub(super) const FUNCTIONS: &[Definition] = &[
     define("arrayStringConcat", "a|S", |call| {
         let mut types = call.types();
         if !types[0].children()[0].base().is_string() {
-            types[0] = DataType::array(DataType::String.nullable());
+            let has_nulls = types[0].children()[0].is_nullable();
+            types[0] = DataType::array(if has_nulls { DataType::String.nullable() } else { DataType::String });
         }
         call.after_casts(types, &|_| {
             Kernel::per_string(|row, out| join(row.bytes(1), row.items(0).iter().filter_map(Value::as_bytes), out))

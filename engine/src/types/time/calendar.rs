@@ -64,8 +64,11 @@ impl Civil {
 
     /// Stops at the end of a shorter month.
     pub fn add_months(self, months: i64) -> Self {
-        let first = Self::from_months(self.months().saturating_add(months));
-        Self { day: self.day.min(first.days_in_month()), ..first }
+        let wanted = self.months().saturating_add(months);
+        let first = Self::from_months(wanted);
+        // Past either end of the calendar, that end.
+        let day = self.day.saturating_add((wanted - first.months()).signum() * 31);
+        Self { day: day.clamp(1, first.days_in_month()), ..first }
     }
 
     pub fn days_in_month(self) -> i64 {
