@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use super::rewrites::without_injective_calls;
 use super::scope::{Expansion, SelectScope};
 use super::select::{Clause, LateClauses};
 use crate::error::{At, Error, Result};
@@ -25,6 +26,16 @@ impl SelectScope<'_> {
         let (function, arguments) = self.without_nullable_keys(|scope| scope.bind_aggregate(call))?;
         for argument in &arguments {
             self.forbid_aggregates(argument, "another aggregate function")?;
+        }
+        self.aggregate_column(function, arguments)
+    }
+
+    /// The result of an aggregate, which is computed once however often it is written.
+    pub fn aggregate_column(&mut self, function: Rc<dyn AggregateFunction>, arguments: Vec<Expr>) -> Result<Expr> {
+        if let [argument] = &arguments[..]
+            && let Some(rewritten) = self.with_constant_outside(&function.signature().name, argument)?
+        {
+            return self.cast(&rewritten, &function.result_type());
         }
         let is_same =
             |other: &&AggregateCall| other.function.signature() == function.signature() && other.arguments == arguments;
@@ -284,17 +295,5 @@ impl SelectScope<'_> {
         let bound = bind(self);
         self.nullable_keys = keys;
         bound
-    }
-}
-
-/// ClickHouse counts `x` in place of a one-to-one function of it, which changes what a large sketch estimates.
-fn without_injective_calls(argument: &Expr) -> Expr {
-    match argument.as_call().map(|call| (call.name, &call.arguments[..])) {
-        Some(("toString" | "negate" | "bitNot" | "reverse" | "hex", [inner]))
-            if inner.data_type().is_number() || inner.data_type().is_string() =>
-        {
-            without_injective_calls(inner)
-        }
-        _ => argument.clone(),
     }
 }

@@ -7,6 +7,7 @@ mod join_get;
 mod joins;
 mod naming;
 mod order;
+mod rewrites;
 mod scope;
 mod select;
 mod set_operations;
