@@ -78,9 +78,16 @@ impl<A: Aggregate> States for StateColumn<A> {
     }
 
     fn merge(&mut self, grouping: Grouping, other: &dyn States) -> Result<()> {
-        memory::reserve(other.memory_bytes())?;
-        let (aggregate, others) = (&*self.aggregate, &same_layout::<Self>(other).states);
-        feed(&mut self.states, grouping, others, |state, other| aggregate.merge(state, other));
+        let (size, others) = (other.memory_bytes(), &same_layout::<Self>(other).states);
+        memory::reserve(size)?;
+        let mut merge = |row: usize| self.aggregate.merge(&mut self.states[grouping.group_of(row)], &others[row]);
+        match grouping {
+            // A large state is best finished while it is in the cache.
+            Grouping::Each(groups) if std::mem::needs_drop::<A::State>() && size > 512 * groups.len() as u64 => {
+                rows_by_group(groups).into_iter().for_each(|row| merge(row as u32 as usize));
+            }
+            _ => (0..others.len()).for_each(merge),
+        }
         Ok(())
     }
 
@@ -183,6 +190,13 @@ pub fn build_column(data_type: &DataType, rows: usize, value: &dyn Fn(usize) -> 
 
 pub fn fields_of(chips: Vec<Chip>) -> Picture {
     Picture::Fields(chips.into_iter().map(|chip| (chip.label, chip.text)).collect())
+}
+
+/// The rows, in the low 32 bits, ordered by group and then by row.
+fn rows_by_group(groups: &[u32]) -> Vec<u64> {
+    let mut rows = Vec::from_iter((0..).zip(groups).map(|(row, &group)| u64::from(group) << 32 | row));
+    rows.sort_unstable();
+    rows
 }
 
 fn innermost(states: &dyn States) -> &dyn States {

@@ -29,6 +29,14 @@ pub fn is_aggregate(name: &str) -> bool {
     registry::canonical_name(stem).is_some() || registry::is_missing(stem)
 }
 
+/// Like [`resolve`], for an aggregate whose states must hold all that a merge needs.
+pub fn resolve_for_states(call: Call) -> Result<Bound> {
+    if registry::canonical_name(call.name) == Some("groupConcat") && call.arguments.len() > 1 {
+        return Err(call.wrong_count("1 here, with the delimiter as a parameter"));
+    }
+    resolve(call)
+}
+
 pub fn resolve(call: Call) -> Result<Bound> {
     if call.name.len() > LONGEST_NAME {
         bail!(TooLargeStringSize, "The name of an aggregate may be at most {LONGEST_NAME} characters long");

@@ -30,6 +30,8 @@ pub struct Bound {
     pub nulls: Nulls,
     /// For -Merge, the aggregate whose states it merges.
     pub merges: Option<Rc<Bound>>,
+    /// What a CAST means by this aggregate's type, where that is an older version than a column gets.
+    pub cast_target: Option<Rc<Bound>>,
     /// A column of no rows, from which all others are made.
     pub empty: Rc<dyn States>,
 }
@@ -60,6 +62,7 @@ impl Call<'_> {
             about: String::new(),
             nulls: Nulls::Flagged,
             merges: None,
+            cast_target: None,
             empty,
         }
     }
@@ -144,6 +147,10 @@ impl AggregateFunction for Bound {
 
     fn result_type(&self) -> DataType {
         self.result_type.clone()
+    }
+
+    fn cast_target(&self) -> Option<Rc<dyn AggregateFunction>> {
+        self.cast_target.clone().map(|bound| bound as _)
     }
 
     fn about(&self) -> String {

@@ -18,4 +18,4 @@ pub use bind::{bind, is_aggregate};
 pub use combinators::combinators;
 pub use describe::{describe, explain_merge, summarize};
 pub use registry::{Listing, list};
-pub use state_types::{simple_aggregate, simple_state_type, state_type};
+pub use state_types::{as_stored, simple_aggregate, simple_state_type, state_type};

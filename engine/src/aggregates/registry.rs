@@ -87,8 +87,9 @@ pub fn is_missing(name: &str) -> bool {
 
 /// Whether an input of nothing but NULLs gives the usual empty result, as for `count`, rather than NULL.
 pub fn is_never_null(name: &str) -> bool {
+    let starts = |name: &str| ["quantiles", "deltaSum"].iter().any(|start| name.starts_with(start));
     canonical_name(name)
-        .is_some_and(|name| name == "count" || name.starts_with("uniq") || name.starts_with("quantiles"))
+        .is_some_and(|name| matches!(name, "count" | "uniq" | "uniqExact" | "uniqHLL12" | "uniqUpTo") || starts(name))
 }
 
 /// Whether rows with a NULL reach the aggregate.

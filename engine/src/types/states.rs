@@ -2,6 +2,7 @@
 
 use std::any::Any;
 use std::fmt::Debug;
+use std::rc::Rc;
 
 use super::{Chip, Column, DataType, Picture, StateWriter, StringColumn, Value};
 use crate::bail;
@@ -17,6 +18,9 @@ pub trait AggregateFunction: Debug {
     fn result_type(&self) -> DataType;
     /// A sentence or two on what a state keeps.
     fn about(&self) -> String;
+    /// What a CAST means by this type, if that differs: written without a version, a state of `uniq` has the latest in
+    /// a column, but the first in a CAST.
+    fn cast_target(&self) -> Option<Rc<dyn AggregateFunction>>;
     /// A column of `count` empty states.
     fn states(&self, count: usize) -> Box<dyn States>;
 }

@@ -67,7 +67,7 @@ pub fn state(combination: &Combination) -> Result<Bound> {
 
 pub fn simple_state(combination: &Combination) -> Result<Bound> {
     let nested = combination.nested(combination.call.arguments)?;
-    let result_type = simple_type(&nested, nested.result_type.plain())?;
+    let result_type = simple_type(&nested, &nested.result_type)?;
     Ok(combination.same_states(&nested, Adapted::unchanged(&nested), result_type))
 }
 

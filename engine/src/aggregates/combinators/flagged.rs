@@ -1,7 +1,5 @@
 //! States with a flag that says whether they have seen a row: -OrNull, -OrDefault, and nullable arguments.
 
-use std::rc::Rc;
-
 use super::Combination;
 use crate::aggregates::aggregate::{feed, same_layout};
 use crate::aggregates::call::Bound;
@@ -45,8 +43,7 @@ pub fn or_default(combination: &Combination) -> Result<Bound> {
 
 /// The type as a result that may be NULL, unless it is one such as an array, which cannot.
 pub fn nullable_result(data_type: &DataType) -> Option<DataType> {
-    let can_be_null = data_type.can_be_inside_nullable() || matches!(data_type.plain(), DataType::Tuple(_));
-    can_be_null.then(|| DataType::Nullable(Rc::new(data_type.clone())))
+    data_type.can_be_inside_nullable().then(|| data_type.nullable())
 }
 
 fn bind(combination: &Combination, wants_null: bool) -> Result<Bound> {

@@ -29,7 +29,11 @@ pub fn map(combination: &Combination) -> Result<Bound> {
         _ => (last, before, false),
     };
     let nested = combination.nested(values)?;
-    call.require(key, key.can_be_inside_nullable() && !key.is_decimal(), "keys that are numbers, dates or strings")?;
+    call.require(
+        key,
+        key.is_string() || (key.primitive().is_some() && *key.plain() != DataType::Date32),
+        "keys that are numbers, dates or strings",
+    )?;
     let result_type = DataType::map(key.clone(), nested.result_type.clone());
     let keys = Keys::Map { key_type: key.clone(), is_map };
     Ok(finish(combination, &nested, keys, result_type, "There is one such state per key."))

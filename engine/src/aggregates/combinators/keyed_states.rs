@@ -225,7 +225,7 @@ impl States for KeyedStates {
         for index in 0..count {
             let mut key = Some(Value::UInt(index));
             if let Keys::Map { key_type, .. } = &self.keys {
-                key = Some(read_value(key_format(key_type), input)?);
+                key = Some(read_key(key_type, input)?);
             }
             self.nested.deserialize(input)?;
             if let Keys::Best { key_type, .. } = &self.keys {
@@ -276,6 +276,15 @@ impl States for KeyedStates {
 /// The rows whose slot is not 0, and their slots.
 fn wanted(slots: Vec<u32>) -> (Vec<u32>, Vec<u32>) {
     (0..).zip(slots).filter(|&(_, slot)| slot != 0).unzip()
+}
+
+fn read_key(key_type: &DataType, input: &mut &[u8]) -> Result<Value> {
+    match (read_value(key_format(key_type), input)?, key_type.plain()) {
+        (Value::Bytes(key), DataType::FixedString(length)) if key.len() != *length => {
+            bail!(IncorrectData, "A state holds a key of {} bytes where the type is {key_type}", key.len())
+        }
+        (key, _) => Ok(key),
+    }
 }
 
 /// A FixedString key is written with its length.

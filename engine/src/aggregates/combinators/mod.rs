@@ -7,7 +7,7 @@ mod keyed;
 mod keyed_states;
 pub mod nullable;
 
-use super::bind::resolve;
+use super::bind::{resolve, resolve_for_states};
 use super::call::{Bound, Call};
 use super::registry::Listing;
 use crate::bail;
@@ -74,7 +74,7 @@ impl Combination<'_> {
     }
 
     fn nested_with(&self, parameters: &[Parameter], arguments: &[DataType]) -> Result<Bound> {
-        resolve(Call { name: self.nested_name, parameters, arguments, ..self.call })
+        resolve_for_states(Call { name: self.nested_name, parameters, arguments, ..self.call })
     }
 
     fn resolve_instead(&self, name: &str) -> Result<Bound> {

@@ -14,12 +14,13 @@ use crate::types::{AggregateFunction, Column, DataType, Grouping, States};
 pub fn bind(call: Call) -> Result<Bound> {
     let is_never_null = registry::is_never_null(stem(call.name));
     let suffix = split(call.name).map(|(_, combinator)| combinator.suffix);
+    let plain = Vec::from_iter(call.arguments.iter().map(|argument| argument.base().clone()));
     let has_condition = suffix == Some("If") && !call.arguments.is_empty();
     let values = &call.arguments[..call.arguments.len() - usize::from(has_condition)];
     if values.iter().any(|value| *value.base() == DataType::Nothing && value.is_nullable()) {
-        // No row can reach the aggregate, so ClickHouse does not even make it. Only the quantiles object.
-        if call.name.starts_with("quantiles") {
-            return Err(call.illegal(&DataType::null(), "numbers"));
+        // No row can reach the aggregate, and ClickHouse checks its arguments only in these cases.
+        if is_never_null || matches!(suffix, Some("Array" | "ForEach")) {
+            resolve_without_nulls(Call { arguments: &plain, ..call })?;
         }
         return resolve_without_nulls(Call {
             name: if is_never_null { "nothingUInt64" } else { "nothingNull" },
@@ -30,7 +31,6 @@ pub fn bind(call: Call) -> Result<Bound> {
         return resolve_without_nulls(call);
     }
 
-    let plain = Vec::from_iter(call.arguments.iter().map(|argument| argument.base().clone()));
     let mut bound = resolve_without_nulls(Call { arguments: &plain, ..call })?;
     bound.signature.arguments = call.arguments.into();
     let (inner, input): (_, Input) = match &bound.nulls {
@@ -38,7 +38,8 @@ pub fn bind(call: Call) -> Result<Bound> {
         Nulls::Flagged => (bound.states(0), skip_nulls),
         Nulls::Conditional(nested) => (nested.states(0), skip_nulls_and_false),
     };
-    let can_lack_values = values.iter().any(DataType::is_nullable) && !is_never_null;
+    let only_skips = matches!(&bound.nulls, Nulls::Conditional(nested) if matches!(nested.nulls, Nulls::Skipped));
+    let can_lack_values = values.iter().any(DataType::is_nullable) && !is_never_null && !only_skips;
     let states = match nullable_result(&bound.result_type).filter(|_| can_lack_values) {
         Some(result_type) => {
             bound.result_type = result_type;

@@ -25,9 +25,15 @@ struct Stretch {
 fn bind(call: &Call) -> Result<Bound> {
     call.no_parameters()?;
     let arguments: &[DataType] = if call.name == "deltaSum" { call.exactly::<1>()? } else { call.exactly::<2>()? };
-    for argument in arguments {
-        let is_time = arguments.len() == 2 && matches!(argument.plain(), DataType::Date | DataType::DateTime(_));
-        call.require(argument, argument.is_integer() || argument.is_float() || is_time, "an integer or a float")?;
+    let (value, is_plain) = (&arguments[0], |of: &DataType| of.is_integer() || of.is_float());
+    call.require(value, is_plain(value) && (is_narrow(value) || arguments.len() == 1), "an integer or a float")?;
+    if let Some(time) = arguments.get(1) {
+        let is_time = matches!(time.plain(), DataType::Date | DataType::DateTime(_));
+        call.require(
+            time,
+            is_time || (is_plain(time) && is_narrow(time)),
+            "a Date, a DateTime or a number as the time",
+        )?;
     }
     let value_type = DataType::from(primitive_of(&arguments[0]));
     call.bound(DeltaSum { value_type: value_type.clone(), time_type: arguments.get(1).cloned() }, value_type)

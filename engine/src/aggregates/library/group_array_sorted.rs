@@ -1,7 +1,11 @@
+use std::cmp::Ordering;
+
 use super::group_array::limit_of;
 use super::prelude::*;
 use crate::aggregates::support::items::{Form, ItemFormat};
+use crate::aggregates::support::selection::sort;
 use crate::aggregates::support::show::{list_chip, list_picture};
+use crate::aggregates::support::single::compare;
 
 pub const GROUP_ARRAY_SORTED: Family =
     Family { names: "groupArraySorted", bind, about: "Keeps the least values so far, up to a limit." };
@@ -26,16 +30,16 @@ impl GroupArraySorted {
         if heap.len() < self.limit {
             let mut place = heap.len();
             heap.push(value);
-            while place > 0 && heap[(place - 1) / 2] < heap[place] {
+            while place > 0 && order(&heap[(place - 1) / 2], &heap[place]).is_lt() {
                 heap.swap(place, (place - 1) / 2);
                 place = (place - 1) / 2;
             }
-        } else if value < heap[0] {
+        } else if order(&value, &heap[0]).is_lt() {
             heap[0] = value;
             let (mut place, mut child) = (0, 1);
             while child < heap.len() {
-                child += usize::from(heap.get(child + 1).is_some_and(|right| heap[child] < *right));
-                if heap[child] < heap[place] {
+                child += usize::from(heap.get(child + 1).is_some_and(|right| order(&heap[child], right).is_lt()));
+                if order(&heap[child], &heap[place]).is_lt() {
                     break;
                 }
                 heap.swap(place, child);
@@ -49,9 +53,14 @@ impl GroupArraySorted {
     }
 }
 
+/// Unlike ORDER BY, this puts a NULL inside a tuple or an array first.
+fn order(left: &Value, right: &Value) -> Ordering {
+    if left.is_number() { left.cmp(right) } else { compare(left, right, Ordering::Less) }
+}
+
 fn sorted(heap: &[Value]) -> Vec<Value> {
     let mut values = heap.to_vec();
-    values.sort_unstable();
+    sort(&mut values, &order);
     values
 }
 

@@ -12,7 +12,11 @@ struct Kahan;
 fn bind(call: &Call) -> Result<Bound> {
     let argument = call.unary()?;
     call.require(argument, is_summable(argument), "a number")?;
-    if argument.is_decimal() { (SUM.bind)(call) } else { call.bound(Kahan, DataType::Float64) }
+    if argument.is_decimal() {
+        (SUM.bind)(&Call { name: "sum", ..*call })
+    } else {
+        call.bound(Kahan, DataType::Float64)
+    }
 }
 
 fn add([sum, error]: &mut [f64; 2], value: &f64) {

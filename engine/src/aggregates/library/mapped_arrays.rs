@@ -98,7 +98,10 @@ impl MappedArrays {
 
     fn iter<'a>(&self, entries: &'a Entries) -> impl Iterator<Item = (&'a Value, &'a [Value])> {
         let width = self.stored_types.len();
-        entries.starts.iter().map(move |(key, &start)| (key, &entries.values[start as usize..][..width]))
+        // A NULL key comes first here, though it sorts last.
+        let (null, others) =
+            (entries.starts.get_key_value(&Value::Null), entries.starts.iter().filter(|entry| !entry.0.is_null()));
+        null.into_iter().chain(others).map(move |(key, &start)| (key, &entries.values[start as usize..][..width]))
     }
 
     fn shown<'a>(&'a self, entries: &'a Entries) -> impl Iterator<Item = (String, String)> {

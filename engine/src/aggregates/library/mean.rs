@@ -1,6 +1,7 @@
 use super::count::Count;
 use super::prelude::*;
 use super::sum::{Sum, with_accumulator};
+use crate::aggregates::call::Nulls;
 use crate::aggregates::support::numbers::{divisor, sum_type};
 
 pub const MEAN: Family = Family {
@@ -25,10 +26,11 @@ fn bind(call: &Call) -> Result<Bound> {
         _ if is_time => argument.clone(),
         _ => DataType::Float64,
     };
-    with_accumulator!(&sum_type, T => {
+    let bound = with_accumulator!(&sum_type, T => {
         let mean = Mean { sum: Sum::<T>::new(&sum_type), result_type: result_type.clone(), divisor: divisor(argument) };
         call.bound(mean, result_type)
-    })
+    })?;
+    Ok(Bound { nulls: if call.name == "avg" { Nulls::Flagged } else { Nulls::Skipped }, ..bound })
 }
 
 impl<T: Native> Aggregate for Mean<T> {

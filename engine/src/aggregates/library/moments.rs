@@ -50,7 +50,12 @@ impl Statistic {
         let arguments: &[DataType] = if statistic.is_paired() { call.exactly::<2>()? } else { call.exactly::<1>()? };
         for argument in arguments {
             let is_number = argument.is_number() || matches!(argument.plain(), DataType::Enum(_));
-            call.require(argument, is_number && !(argument.is_decimal() && statistic.is_paired()), "a number")?;
+            let is_fit = match (call.name.ends_with("Stable"), statistic.is_paired()) {
+                (true, _) => is_number || argument.is_date_or_time(),
+                (false, true) => is_number && is_narrow(argument) && !argument.is_decimal(),
+                (false, false) => is_number,
+            };
+            call.require(argument, is_fit, "a number")?;
         }
         Ok(statistic)
     }
@@ -114,15 +119,20 @@ impl<T: Float> Aggregate for Moments<T> {
     fn add(&self, states: &mut [[T; 6]], grouping: Grouping, arguments: &[Column]) -> Result<()> {
         let (first, last) = (arguments[0].numbers::<T>(), arguments[arguments.len() - 1].numbers::<T>());
         let (one, divisor, is_paired) = (T::from_f64(1.0), T::from_f64(self.divisor), self.statistic.is_paired());
-        feed(states, grouping, first.iter().zip(&*last), |sums, (&x, &y)| {
-            let x = x / divisor;
-            let terms = if is_paired {
-                [one, x, y, x * y, x * x, y * y]
-            } else {
-                [one, x, x * x, x * x * x, x * x * x * x, one]
-            };
-            self.merge(sums, &terms);
-        });
+        let add = |sums: &mut [T; 6], row: usize| {
+            let (x, y) = (first[row] / divisor, last[row]);
+            let powers = [one, x, x * x, x * x * x, x * x * x * x, one];
+            self.merge(sums, &if is_paired { [one, x, y, x * y, x * x, y * y] } else { powers });
+        };
+        let mut rest = 0..first.len();
+        // Without GROUP BY, ClickHouse adds a block in as many lanes as fit in 16 bytes.
+        if let Grouping::All { group, rows } = grouping {
+            let (count, mut lanes) = (16 / size_of::<T>(), [[T::default(); 6]; 4]);
+            rest.start = rows - rows % count;
+            (0..rest.start).for_each(|row| add(&mut lanes[row % count], row));
+            lanes[..count].iter().for_each(|lane| self.merge(&mut states[group as usize], lane));
+        }
+        feed(states, grouping, rest, add);
         Ok(())
     }
 

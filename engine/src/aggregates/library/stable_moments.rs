@@ -2,7 +2,7 @@
 
 use super::moments::Statistic;
 use super::prelude::*;
-use crate::aggregates::support::numbers::divisor;
+use crate::aggregates::support::numbers::{divisor, sum_type};
 
 pub const STABLE_MOMENTS: Family = Family {
     names: "varPopStable varSampStable stddevPopStable stddevSampStable covarPopStable covarSampStable corrStable",
@@ -15,12 +15,13 @@ const LABELS: [&str; 5] = ["mean x", "mean y", "Σdx·dy", "Σdx²", "Σdy²"];
 struct StableMoments {
     statistic: Statistic,
     is_sample: bool,
-    divisor: f64,
+    divisors: [f64; 2],
 }
 
 fn bind(call: &Call) -> Result<Bound> {
     let (statistic, is_sample) = (Statistic::of(call)?, call.name.contains("Samp"));
-    call.bound(StableMoments { statistic, is_sample, divisor: divisor(&call.arguments[0]) }, DataType::Float64)
+    let divisors = [0, call.arguments.len() - 1].map(|at| divisor(&sum_type(&call.arguments[at])));
+    call.bound(StableMoments { statistic, is_sample, divisors }, DataType::Float64)
 }
 
 impl StableMoments {
@@ -41,7 +42,7 @@ impl Aggregate for StableMoments {
     fn add(&self, states: &mut [Self::State], grouping: Grouping, arguments: &[Column]) -> Result<()> {
         let (first, last) = (arguments[0].numbers::<f64>(), arguments[arguments.len() - 1].numbers::<f64>());
         feed(states, grouping, first.iter().zip(&*last), |(count, [mean_x, mean_y, xy, xx, yy]), (x, y)| {
-            let x = x / self.divisor;
+            let (x, y) = (x / self.divisors[0], y / self.divisors[1]);
             let (dx, dy) = (x - *mean_x, y - *mean_y);
             *count = count.saturating_add(1);
             *mean_x += dx / *count as f64;

@@ -38,7 +38,7 @@ fn bind(call: &Call) -> Result<Bound> {
     call.require(argument, is_summable(argument), "a number")?;
     let primitive = primitive_of(argument);
     let result_type = match argument.plain() {
-        _ if call.name != "sumWithOverflow" => sum_type(argument),
+        _ if call.name == "sum" => sum_type(argument),
         &DataType::Decimal { scale, .. } => {
             DataType::Decimal { precision: [9, 18, 38, 76][primitive.bytes().ilog2() as usize - 2], scale }
         }

@@ -3,6 +3,7 @@
 
 use super::prelude::*;
 use crate::aggregates::support::hashing::{Arguments, Kind};
+use crate::aggregates::support::key_set::KeySet;
 use crate::aggregates::support::show::{Members, show_hash, sketch_cells};
 use crate::aggregates::support::slots::{Growth, Slots, crc, slot_order};
 use crate::functions::hash::murmur_mix64;
@@ -32,7 +33,7 @@ struct Sample {
     count: usize,
     has_zero: bool,
     slots: Slots,
-    wide: Vec<u64>,
+    wide: KeySet<u64>,
 }
 
 fn bind(call: &Call) -> Result<Bound> {
@@ -92,12 +93,6 @@ impl Sample {
         (0..wrapped).for_each(|slot| self.slots.settle(slot, &place));
     }
 
-    fn insert_wide(&mut self, marked: u64) {
-        if !self.wide.contains(&marked) {
-            self.wide.push(marked);
-        }
-    }
-
     fn hashes(&self) -> impl Iterator<Item = u32> {
         self.has_zero.then_some(0).into_iter().chain(self.slots.entries())
     }
@@ -126,7 +121,7 @@ impl Aggregate for Uniq {
             let (sample, hash) = (Rc::make_mut(state), if is_hashed { key } else { murmur_mix64(key) });
             sample.insert(hash as u32);
             if (hash ^ WIDE_MARK).trailing_zeros() >= WIDE_SKIP.into() {
-                sample.insert_wide(hash ^ WIDE_MARK);
+                sample.wide.insert(&(hash ^ WIDE_MARK));
             }
         });
         Ok(())
@@ -142,7 +137,7 @@ impl Aggregate for Uniq {
             sample.thin_out(other.skip);
         }
         other.hashes().for_each(|hash| sample.insert(hash));
-        other.wide.iter().for_each(|&marked| sample.insert_wide(marked));
+        sample.wide.extend(other.wide.keys());
     }
 
     fn finalize(&self, sample: &Rc<Sample>) -> Result<Value> {
@@ -150,7 +145,7 @@ impl Aggregate for Uniq {
     }
 
     fn write(&self, sample: &Rc<Sample>, out: &mut StateWriter) {
-        let has_wide = self.writes_wide && !sample.wide.is_empty();
+        let has_wide = self.writes_wide && sample.wide.len() > 0;
         if self.writes_wide {
             out.flag("64-bit hashes follow at the end", has_wide);
         }
@@ -163,9 +158,9 @@ impl Aggregate for Uniq {
         if has_wide {
             skip(out, WIDE_SKIP);
             out.varint("64-bit hashes", sample.wide.len() as u64);
-            let places = Vec::from_iter(sample.wide.iter().map(|&marked| (marked != 0).then_some(marked >> 47)));
+            let places = Vec::from_iter(sample.wide.keys().iter().map(|&marked| (marked != 0).then_some(marked >> 47)));
             let order = slot_order(&places, Growth { first_size: FIRST_SIZE, factor: 2 });
-            order.into_iter().for_each(|at| out.number("64-bit hash", sample.wide[at]));
+            order.into_iter().for_each(|at| out.number("64-bit hash", sample.wide.keys()[at]));
         }
     }
 
@@ -180,7 +175,7 @@ impl Aggregate for Uniq {
         hashes.into_iter().for_each(|hash| sample.insert(hash));
         if has_wide {
             read_number::<u8>(input)?;
-            read_list(input, read_number)?.into_iter().take(CAPACITY).for_each(|marked| sample.insert_wide(marked));
+            sample.wide.extend(&read_list(input, read_number)?);
         }
         Ok(Rc::new(sample))
     }
@@ -215,6 +210,6 @@ impl Aggregate for Uniq {
 
 impl Default for Sample {
     fn default() -> Self {
-        Self { skip: 0, count: 0, has_zero: false, slots: Slots(vec![0; FIRST_SIZE]), wide: Vec::new() }
+        Self { skip: 0, count: 0, has_zero: false, slots: Slots(vec![0; FIRST_SIZE]), wide: KeySet::default() }
     }
 }

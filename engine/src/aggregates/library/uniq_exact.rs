@@ -93,7 +93,7 @@ impl<K: Key + Native> Aggregate for UniqExact<K> {
             Some(_) => number_hash(bytes_of(at)),
             None => Some(keys[at].to_u64()),
         };
-        let growth = Growth { first_size: if self.width == 16 { 8 } else { 16 }, factor: 4 };
+        let growth = Growth { first_size: if self.number_type().is_some() { 16 } else { 8 }, factor: 4 };
         out.varint("members", keys.len() as u64);
         for at in slot_order(&Vec::from_iter((0..keys.len()).map(hash)), growth) {
             let write = |out: &mut Vec<u8>| out.extend_from_slice(bytes_of(at));
@@ -122,8 +122,8 @@ impl<K: Key + Native> Aggregate for UniqExact<K> {
     }
 
     fn note(&self, state: &State<K>) -> Option<&'static str> {
-        (state.was_merged && state.set.len() > 1)
-            .then_some("After a merge, ClickHouse may write the same members in another order.")
+        (state.set.len() > if state.was_merged { 1 } else { 10_000 })
+            .then_some("In a merged or large set, ClickHouse may write the same members in another order.")
     }
 
     fn heap_bytes(&self, state: &State<K>) -> usize {

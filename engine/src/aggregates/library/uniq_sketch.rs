@@ -5,6 +5,7 @@ use crate::aggregates::support::key_set::KeySet;
 use crate::aggregates::support::show::{Members, show_hash};
 use crate::aggregates::support::slots::{Growth, slot_order};
 use crate::functions::hash::{murmur_mix64, unsalted_int_hash32};
+use crate::types::binary::write_value;
 
 pub const UNIQ_SKETCH: Family = Family {
     names: "uniqCombined uniqCombined64 uniqHLL12",
@@ -23,6 +24,7 @@ struct UniqSketch {
     most_in_set: usize,
     /// What a member of the set is written as.
     member_type: DataType,
+    member_mask: u64,
 }
 
 #[derive(Clone, Default)]
@@ -52,22 +54,21 @@ fn bind(call: &Call) -> Result<Bound> {
     };
     let sketch = HyperLogLog { precision, hash_bits: if is_wide { 64 } else { 32 }, corrects_bias: precision == 17 };
     let most_in_set = if is_combined { 1 << (precision - if is_wide { 5 } else { 4 }) } else { MOST_IN_LIST };
-    call.bound(UniqSketch { arguments, sketch, is_combined, most_in_set, member_type }, DataType::UInt64)
+    let member_mask = u64::MAX >> (64 - 8 * primitive_of(&member_type).bytes().min(8));
+    call.bound(UniqSketch { arguments, sketch, is_combined, most_in_set, member_type, member_mask }, DataType::UInt64)
 }
 
 impl UniqSketch {
+    /// A member is the bits of its type.
     fn member(&self, key: u64) -> u64 {
-        match (self.arguments.kind, &self.member_type) {
-            (Kind::Narrow | Kind::Wide, _) if self.is_combined => {
-                let hash = if self.arguments.kind == Kind::Narrow { murmur_mix64(key) } else { key };
-                hash & (u64::MAX >> (64 - self.sketch.hash_bits))
-            }
-            (_, DataType::UInt32) => key & u64::from(u32::MAX),
+        let bits = match self.member_type.plain() {
+            _ if self.is_combined && self.arguments.kind == Kind::Narrow => murmur_mix64(key),
             // ClickHouse takes the bits of a float for an integer, and rounds that to a float again.
-            (_, DataType::Float32) => key as f32 as u64,
-            (_, DataType::Float64) => key as f64 as u64,
+            DataType::Float32 => (key as f32).to_bits().into(),
+            DataType::Float64 => (key as f64).to_bits(),
             _ => key,
-        }
+        };
+        bits & self.member_mask
     }
 
     #[inline]
@@ -80,7 +81,11 @@ impl UniqSketch {
             }
             self.start_sketch(state);
         }
-        let hash = if self.is_combined { member } else { unsalted_int_hash32(member).into() };
+        let hash = if self.is_combined || self.arguments.kind == Kind::Compound {
+            member & (u64::MAX >> (64 - self.sketch.hash_bits))
+        } else {
+            unsalted_int_hash32(member).into()
+        };
         self.sketch.insert(&mut state.registers, hash);
     }
 
@@ -88,6 +93,10 @@ impl UniqSketch {
     fn start_sketch(&self, state: &mut State) {
         state.registers.resize(self.sketch.size(), 0);
         std::mem::take(&mut state.set).keys().iter().for_each(|&member| self.insert(state, member));
+    }
+
+    fn bits_type(&self) -> DataType {
+        Primitive::integer(primitive_of(&self.member_type).bytes(), false).into()
     }
 
     fn holds_values(&self) -> bool {
@@ -145,7 +154,7 @@ impl Aggregate for UniqSketch {
             let member = Value::UInt(members[at]);
             let meaning =
                 || if self.holds_values() { show(&member, &self.member_type) } else { show_hash(members[at]) };
-            out.field("member", &|out| crate::types::binary::write_value(&self.member_type, &member, out), &meaning);
+            out.field("member", &|out| write_value(&self.bits_type(), &member, out), &meaning);
         }
     }
 
@@ -154,7 +163,7 @@ impl Aggregate for UniqSketch {
         match (read_number::<u8>(input)?, self.is_combined) {
             (3, true) | (1, false) => state.registers = self.sketch.read(input)?,
             (1 | 2, true) | (0, false) => {
-                let members = read_list(input, |input| read_value(&self.member_type, input))?;
+                let members = read_list(input, |input| read_value(&self.bits_type(), input))?;
                 members.iter().for_each(|member| self.insert(&mut state, member.to()));
             }
             (form, _) => bail!(IncorrectData, "A state of this aggregate has no form {form}"),

@@ -21,7 +21,12 @@ fn bind(call: &Call) -> Result<Bound> {
     if limit > 100 {
         bail!(ArgumentOutOfBound, "The limit of uniqUpTo may be at most 100");
     }
-    let arguments = Arguments::of(call)?;
+    let mut arguments = Arguments::of(call)?;
+    if let DataType::Ipv4 | DataType::Ipv6 | DataType::UInt128 | DataType::UInt256 | DataType::Int256 =
+        call.arguments[0].plain()
+    {
+        arguments.kind = Kind::Compound;
+    }
     let value_type = matches!(arguments.kind, Kind::Narrow | Kind::Wide).then(|| call.arguments[0].clone());
     call.bound(UniqUpTo { arguments, limit, value_type }, DataType::UInt64)
 }

@@ -54,12 +54,12 @@ pub fn bind(name: &'static str, arguments: &[Argument], _: &dyn Context) -> Resu
     let primitive = primitive_of(&element);
     for argument in &arguments[1..] {
         let is_whole = |of: &DataType| of.is_integer() && is_narrow(of);
-        let (is_fit, wanted) = match (rest, argument.data_type.plain()) {
+        let (is_fit, wanted) = match (rest, argument.data_type.base()) {
             (Rest::Bitmap, of) => {
                 (element_type(of).is_some_and(|of| primitive_of(&of) == primitive), "a bitmap of the same type")
             }
             (Rest::TwoArrays, DataType::Array(of)) => (is_whole(of) || **of == DataType::Nothing, "arrays of integers"),
-            (_, of) => (rest != Rest::TwoArrays && is_whole(of), "integers"),
+            (_, of) => (rest != Rest::TwoArrays && (is_whole(of) || *of == DataType::Nothing), "integers"),
         };
         if !is_fit {
             return Err(illegal(name, argument, wanted));
@@ -71,11 +71,17 @@ pub fn bind(name: &'static str, arguments: &[Argument], _: &dyn Context) -> Resu
         _ if name.ends_with("Cardinality") || rest == Rest::Nothing => DataType::UInt64,
         _ => arguments[0].data_type.plain().clone(),
     };
+    let result_type = match arguments.iter().find(|argument| argument.data_type.is_nullable()) {
+        Some(null) if null.data_type == DataType::null() => DataType::null(),
+        Some(_) => result_type.nullable(),
+        None => result_type,
+    };
     Ok(Function::new(name, result_type.clone(), move |columns, rows| {
         build_column(&result_type, rows, &|row| {
             let bitmap = bitmap_at(&columns[0], row);
             let state = |bitmap: Bitmap| Ok(Bitmaps::one_state(bitmap, primitive));
             match rest {
+                Rest::Numbers(_) if columns[1..].iter().any(|column| column.value(row).is_null()) => Ok(Value::Null),
                 Rest::Nothing => Ok(inspect(name, &bitmap, primitive)),
                 Rest::Bitmap => compare(name, &bitmap, &bitmap_at(&columns[1], row), primitive),
                 Rest::Numbers(1) => Ok(Value::UInt(contains(&bitmap, columns[1].value(row).to(), primitive).into())),

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use super::selection::sort;
 use super::show::{MOST_LISTED, chip, listed, show, write_field};
 use crate::aggregates::aggregate::{Aggregate, feed};
 use crate::aggregates::call::Call;
@@ -32,6 +33,8 @@ pub enum Marks {
 pub struct Events {
     list: Vec<Event>,
     is_unsorted: bool,
+    /// ClickHouse sorts at every merge. Here that waits until the bytes are written.
+    was_merged: bool,
 }
 
 pub fn require_conditions(call: &Call, conditions: &[DataType]) -> Result<()> {
@@ -68,7 +71,7 @@ fn numbers_in(bits: u32) -> impl DoubleEndedIterator<Item = u32> {
 
 impl Timeline {
     fn sort(&self, events: &mut [Event]) {
-        events.sort_by_key(|&(time, mark)| (time, if self.marks == Marks::Bits { 0 } else { mark }));
+        sort(events, &|left, right| if self.marks == Marks::Bits { left.0.cmp(&right.0) } else { left.cmp(right) });
     }
 
     fn show_mark(&self, mark: u32) -> String {
@@ -103,8 +106,7 @@ impl Aggregate for Timeline {
         if !other.list.is_empty() {
             let events = Rc::make_mut(events);
             events.list.extend_from_slice(&other.list);
-            self.sort(&mut events.list);
-            events.is_unsorted = false;
+            events.was_merged = true;
         }
     }
 
@@ -115,9 +117,13 @@ impl Aggregate for Timeline {
     }
 
     fn write(&self, events: &Rc<Events>, out: &mut StateWriter) {
-        out.flag("is sorted", !events.is_unsorted);
+        let mut list = events.list.clone();
+        if events.was_merged {
+            self.sort(&mut list);
+        }
+        out.flag("is sorted", events.was_merged || !events.is_unsorted);
         out.number("events", events.list.len() as u64);
-        for &(time, mark) in &events.list {
+        for (time, mark) in list {
             write_field("time", &Value::UInt(time), &self.time_type, out);
             write_field("condition", &Value::UInt(mark.into()), self.mark_type(), out);
         }
@@ -128,7 +134,7 @@ impl Aggregate for Timeline {
         let event = |input: &mut &[u8]| {
             Ok((read_value(&self.time_type, input)?.to(), read_value(self.mark_type(), input)?.to()))
         };
-        Ok(Rc::new(Events { list: read_items(read_number(input)?, input, event)?, is_unsorted }))
+        Ok(Rc::new(Events { list: read_items(read_number(input)?, input, event)?, is_unsorted, was_merged: false }))
     }
 
     fn chips(&self, events: &Rc<Events>) -> Vec<Chip> {

@@ -81,7 +81,7 @@ impl<K: Key> KeySet<K> {
         self.keys.push(key.clone());
         if self.keys.len() > MOST_SCANNED {
             // Small tables grow fast, since rebuilding costs more than their spare room does.
-            let room = if self.keys.len() < 1 << 16 { 4 } else { 2 };
+            let room = if self.keys.len() < 512 { 4 } else { 2 };
             self.index = Slots(vec![0; (self.keys.len() * room).next_power_of_two()]);
             for (entry, key) in (1..).zip(&self.keys) {
                 let slot = self.index.find(key.quick_hash(), |_| false);

@@ -1,8 +1,16 @@
-//! Floyd and Rivest's selection. ClickHouse ranks the counters of `topK` with it, so it decides the order of ties.
+//! Sorting for the paths that are not hot, in one copy of the code.
 
 use std::cmp::Ordering;
 
-/// Moves the first `count` items by `order` to the front, sorted.
+/// A stable sort.
+pub fn sort<T: Clone>(items: &mut [T], order: &dyn Fn(&T, &T) -> Ordering) {
+    let unsorted = items.to_vec();
+    let places = sorted_places(items.len(), &|left, right| order(&unsorted[left], &unsorted[right]));
+    items.iter_mut().zip(places).for_each(|(item, place)| item.clone_from(&unsorted[place]));
+}
+
+/// Moves the first `count` items by `order` to the front, sorted. This is Floyd and Rivest's selection, with which
+/// ClickHouse ranks the counters of `topK`, so that ties come out in the same order.
 pub fn sort_front<T: Copy>(items: &mut [T], count: usize, order: &dyn Fn(&T, &T) -> Ordering) {
     let Some(last) = count.min(items.len()).checked_sub(1) else { return };
     let (mut low, mut high) = (0, items.len() - 1);
@@ -14,7 +22,14 @@ pub fn sort_front<T: Copy>(items: &mut [T], count: usize, order: &dyn Fn(&T, &T)
             Ordering::Equal => break,
         }
     }
-    items[..last].sort_by(order);
+    sort(&mut items[..last], order);
+}
+
+#[inline(never)]
+fn sorted_places(count: usize, order: &dyn Fn(usize, usize) -> Ordering) -> Vec<usize> {
+    let mut places = Vec::from_iter(0..count);
+    places.sort_unstable_by(|&left, &right| order(left, right).then(left.cmp(&right)));
+    places
 }
 
 /// Splits two or more items around the one at `pivot`, and returns its new place.

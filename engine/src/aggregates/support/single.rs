@@ -47,7 +47,7 @@ pub fn or_default(value: Option<Value>, data_type: &DataType) -> Value {
 }
 
 /// `missing` is how NULL and NaN compare with other values.
-fn compare(left: &Value, right: &Value, missing: Ordering) -> Ordering {
+pub fn compare(left: &Value, right: &Value, missing: Ordering) -> Ordering {
     let is_missing = |value: &Value| value.is_null() || matches!(value, Value::Float(float) if float.is_nan());
     match (is_missing(left), is_missing(right), left) {
         (true, true, _) => Ordering::Equal,

@@ -28,7 +28,9 @@ impl ValueSets {
         if format.form == Form::Number(1) {
             return Self { format, limit, hash_number: |byte| Some(byte[0].into()), first_size: 512 };
         }
-        Self { format, limit, hash_number: number_hash, first_size: 16 }
+        let hash_number = if format.data_type.is_float() { default_hash } else { number_hash };
+        let first_size = if let Form::Number(_) = format.form { 16 } else { 8 };
+        Self { format, limit, hash_number, first_size }
     }
 
     pub fn in_slot_order<'a>(&self, set: &'a ValueSet) -> impl Iterator<Item = &'a Vec<u8>> {

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use super::super::prelude::*;
+use super::ordered::single_key;
 use super::{Request, Sample};
 
 pub const DIGEST: Family = Family {
@@ -47,8 +48,11 @@ impl Digest {
 
     /// Neighbours fuse while their weight stays under 4·ε·N·q·(1 - q), for the level q of either.
     fn compress(&mut self) {
-        let mut sorted = std::mem::take(&mut self.clusters);
-        sorted.sort_by(|left, right| left.mean.total_cmp(&right.mean));
+        let loose = std::mem::take(&mut self.clusters);
+        let mut keys =
+            Vec::from_iter((0..).zip(&loose).map(|(at, cluster)| u64::from(single_key(cluster.mean)) << 32 | at));
+        keys.sort_unstable();
+        let sorted = Vec::from_iter(keys.into_iter().map(|key| loose[key as u32 as usize]));
         let allowance = self.weight * f64::from(RELATIVE_ERROR) * 4.0;
         let spread = |place: f64| place / self.weight * (1.0 - place / self.weight);
         let (mut below, mut mean, mut weight) = (0.0, f64::from(sorted[0].mean), f64::from(sorted[0].weight));

@@ -1,5 +1,5 @@
 use super::super::prelude::*;
-use super::ordered::{Ordered, Ranks, entries, feed_numbers, read_values, write_values};
+use super::ordered::{Ordered, entries, feed_numbers, read_values, write_values};
 use super::{Request, Sample, nearest_rank};
 
 pub const EXACT: Family = Family {
@@ -15,6 +15,13 @@ fn bind(call: &Call) -> Result<Bound> {
     if request.method.ends_with("clusive") {
         request.refuse_decimals_and_wide(call)?;
         request.answer_type = DataType::Float64;
+    }
+    if request.method != "Exact" {
+        call.require(
+            &request.input,
+            is_narrow(&request.input) || request.input.is_decimal(),
+            "a number of up to 64 bits",
+        )?;
     }
     if request.method == "ExactExclusive" && request.levels.iter().any(|&level| level == 0.0 || level == 1.0) {
         bail!(BadArguments, "{} cannot interpolate at the levels 0 and 1", call.name);
@@ -32,7 +39,7 @@ impl<K: Ordered> Sample for Vec<K> {
     }
 
     fn answers(&self, request: &Request) -> Vec<Value> {
-        let (mut ranks, count) = (Ranks::new(self, request), self.len());
+        let (mut ranks, count) = (K::ranks(self, request), self.len());
         let answer = |&level: &f64| {
             // Counted from 1, as spreadsheets do.
             let place = match request.method.as_str() {

@@ -12,6 +12,7 @@ use std::marker::PhantomData;
 use super::prelude::*;
 use crate::aggregates::call::layout_of;
 use crate::aggregates::support::numbers::divisor;
+use crate::aggregates::support::selection::sort;
 use crate::types::LevelMark;
 
 const MOST_POINTS: usize = 200;
@@ -133,8 +134,13 @@ impl Request {
 
 impl<S: Sample> Quantile<S> {
     fn answers(&self, sample: &S) -> Vec<Value> {
+        if sample.seen() > 0 {
+            return sample.answers(&self.0);
+        }
         // NaN casts to zero where the answer is not a float.
-        if sample.seen() == 0 { vec![Value::Float(f64::NAN); self.0.levels.len()] } else { sample.answers(&self.0) }
+        let exact = ["Exact", "ExactLow", "ExactHigh", "ExactWeighted", "InterpolatedWeighted"];
+        let gives_zeros = self.0.returns_array && exact.contains(&self.0.method.as_str());
+        vec![Value::Float(if gives_zeros { 0.0 } else { f64::NAN }); self.0.levels.len()]
     }
 }
 
@@ -186,5 +192,5 @@ fn nearest_rank(level: f64, count: usize) -> usize {
 }
 
 fn sort_entries(entries: &mut [(Value, f64)]) {
-    entries.sort_unstable_by(|left, right| left.0.cmp(&right.0));
+    sort(entries, &|left, right| left.0.cmp(&right.0));
 }

@@ -1,8 +1,9 @@
 //! A uniform sample of 8,192 values. Its random numbers are ClickHouse's, so even its estimates are the same.
 
 use super::super::prelude::*;
-use super::ordered::{Ordered, Ranks, entries, feed_numbers, read_values, write_values};
+use super::ordered::{Ordered, entries, feed_numbers, read_values, write_values};
 use super::{Request, Sample};
+use crate::types::I256;
 use crate::types::binary::{read_string, write_string};
 
 pub const RESERVOIR: Family = Family {
@@ -24,11 +25,20 @@ struct Reservoir<K> {
 
 fn bind(call: &Call) -> Result<Bound> {
     let request = Request::of(call)?.answering_numbers_as(DataType::Float64);
-    if is_narrow(&request.input) {
-        request.bind::<Reservoir<u64>>(call)
-    } else {
-        request.bind::<Reservoir<Value>>(call)
+    match request.primitive().bytes() {
+        ..=4 => request.bind::<Reservoir<u32>>(call),
+        8 => request.bind::<Reservoir<u64>>(call),
+        _ => request.bind::<Reservoir<Value>>(call),
     }
+}
+
+/// Computed without rounding, and then cut.
+fn between_decimals(low: I256, high: I256, share: f64) -> Value {
+    let (gap, share) = (high.wrapping_sub(low), I256::from_f64(share * 2_f64.powi(64)));
+    let (upper, lower) = (gap >> 64_u32, gap & I256::from(u64::MAX));
+    let (whole, fraction) = (upper.wrapping_mul(share), lower * share);
+    let floor = low.wrapping_add(whole).wrapping_add(fraction >> 64_u32);
+    Value::BigInt(if floor < 0 && fraction.as_u64() != 0 { floor + 1 } else { floor })
 }
 
 impl<K> Reservoir<K> {
@@ -92,18 +102,21 @@ impl<K: Ordered> Sample for Reservoir<K> {
     }
 
     fn answers(&self, request: &Request) -> Vec<Value> {
-        let (mut ranks, last) = (Ranks::new(&self.values, request), self.values.len() - 1);
+        let (mut ranks, last) = (K::ranks(&self.values, request), self.values.len() - 1);
         let interpolate = |level: &f64| {
             let place = level * last as f64;
             let (rank, below) = (place as usize, place.floor());
-            let low = ranks.at(rank).to::<f64>();
+            let low = ranks.at(rank);
             if rank == last {
-                low
-            } else {
-                low * (below + 1.0 - place) + ranks.at(rank + 1).to::<f64>() * (place - below)
+                return low;
             }
+            let high = ranks.at(rank + 1);
+            if let DataType::Decimal { .. } | DataType::DateTime64 { .. } = request.input.plain() {
+                return between_decimals(low.to(), high.to(), place - below);
+            }
+            Value::Float(low.to::<f64>() * (below + 1.0 - place) + high.to::<f64>() * (place - below))
         };
-        request.levels.iter().map(interpolate).map(Value::Float).collect()
+        request.levels.iter().map(interpolate).collect()
     }
 
     fn write(&self, request: &Request, out: &mut StateWriter) {

@@ -83,10 +83,8 @@ impl Sample for Timings {
 
     fn merge(sample: &mut Rc<Self>, other: &Rc<Self>) {
         let sample = Rc::make_mut(sample);
-        // ClickHouse does not look at the size when it joins two long lists.
-        let are_long_lists = sample.values.len() > FEW && other.values.len() > FEW;
         other.values.iter().for_each(|&duration| sample.insert(duration, 1));
-        if other.is_histogram() || (sample.values.len() >= MANY && !are_long_lists) {
+        if other.is_histogram() || sample.values.len() >= MANY {
             sample.become_histogram();
         }
         if other.is_histogram() {

@@ -1,7 +1,7 @@
 use super::super::prelude::*;
 use super::{Request, Sample};
-use crate::aggregates::support::hashing::default_hash;
-use crate::aggregates::support::slots::number_hash;
+
+use crate::aggregates::support::slots::{number_hash, words};
 use crate::aggregates::support::tally::Tally;
 use crate::types::binary::write_value;
 
@@ -28,6 +28,10 @@ fn bind(call: &Call) -> Result<Bound> {
 
 fn is_cut(request: &Request) -> bool {
     request.method.starts_with("BFloat16")
+}
+
+fn cut_hash(key: &[u8]) -> Option<u64> {
+    words(key).pop().filter(|&bits| bits != 0)
 }
 
 fn value_of(mut key: &[u8], request: &Request) -> Value {
@@ -63,6 +67,7 @@ impl Sample for Tally {
             key.clear();
             match arguments[0].value(row) {
                 Value::Float(float) if float.is_nan() => return,
+                _ if weight == 0 && request.method == "ExactWeightedInterpolated" => return,
                 value if is_cut => key.extend_from_slice(&value.to::<f32>().to_le_bytes()[2..]),
                 value => write_value(&request.input, &value, &mut key),
             }
@@ -102,7 +107,7 @@ impl Sample for Tally {
 
     fn write(&self, request: &Request, out: &mut StateWriter) {
         out.varint("distinct values", self.kept() as u64);
-        for (key, weight) in self.in_slot_order(if is_cut(request) { default_hash } else { number_hash }) {
+        for (key, weight) in self.in_slot_order(if is_cut(request) { cut_hash } else { number_hash }) {
             out.field("value", &|out| out.extend_from_slice(key), &|| request.show(&value_of(key, request)));
             out.number("weight", weight);
         }
