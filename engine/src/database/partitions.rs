@@ -7,7 +7,7 @@ use super::{PartChange, Table, TableId};
 use crate::error::{At, Result};
 use crate::runtime::Environment;
 use crate::sql::ast::{self, AlterCommand};
-use crate::storage::{Layout, Part, PartName, Partition};
+use crate::storage::{Layout, Part, PartName, Partition, Rule};
 use crate::types::{DataType, Value};
 use crate::{bail, error, expr, functions};
 
@@ -32,7 +32,9 @@ impl Execution {
             }
             AlterCommand::DropDetachedPartition(partition) => self.take_detached(&table, partition).map(drop),
             AlterCommand::AttachPartition { partition, from: None } => {
-                self.take_detached(&table, partition)?.iter().try_for_each(|part| self.attach_part(&table, part, 0))
+                self.take_detached(&table, partition)?.iter().try_for_each(|part| {
+                    self.attach_part(&table, part, if layout.rule == Rule::Plain { 0 } else { part.name.level.min(1) })
+                })
             }
             AlterCommand::AttachPartition { partition, from: Some(from) } => {
                 self.copy_partitions(&table.id, from, partition, false)

@@ -28,15 +28,35 @@ pub fn reserve(bytes: u64) -> Result<()> {
     Ok(())
 }
 
+/// Counts `bytes` more. Growing a WebAssembly memory costs about the same whatever the amount, and the system
+/// allocator asks for no more than it needs, so at each new peak this has it fetch some room ahead.
+fn count(bytes: usize) {
+    static ROOM: AtomicUsize = AtomicUsize::new(0);
+    let used = USED.fetch_add(bytes, Relaxed).wrapping_add(bytes);
+    if cfg!(target_family = "wasm") && used > ROOM.load(Relaxed) {
+        let ahead = (used / 2).clamp(1 << 20, 64 << 20);
+        ROOM.store(used.saturating_add(ahead / 2), Relaxed);
+        if let Ok(layout) = Layout::from_size_align(ahead, 8) {
+            // SAFETY: the size is not zero, and the block goes straight back.
+            unsafe {
+                let block = std::hint::black_box(System.alloc(layout));
+                if !block.is_null() {
+                    System.dealloc(block, layout);
+                }
+            }
+        }
+    }
+}
+
 // SAFETY: every call goes to `System` unchanged.
 unsafe impl GlobalAlloc for CountingAllocator {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        USED.fetch_add(layout.size(), Relaxed);
+        count(layout.size());
         unsafe { System.alloc(layout) }
     }
 
     unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
-        USED.fetch_add(layout.size(), Relaxed);
+        count(layout.size());
         unsafe { System.alloc_zeroed(layout) }
     }
 
@@ -46,7 +66,7 @@ unsafe impl GlobalAlloc for CountingAllocator {
     }
 
     unsafe fn realloc(&self, pointer: *mut u8, layout: Layout, new_size: usize) -> *mut u8 {
-        USED.fetch_add(new_size.wrapping_sub(layout.size()), Relaxed);
+        count(new_size.wrapping_sub(layout.size()));
         unsafe { System.realloc(pointer, layout, new_size) }
     }
 }

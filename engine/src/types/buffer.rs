@@ -16,14 +16,27 @@ impl<T: Copy> Buffer<T> {
     }
 
     pub fn take(&self, rows: &[u32]) -> Self {
-        let items: &[T] = self;
-        rows.iter().map(|&row| items[row as usize]).collect()
+        let mut taken = Vec::with_capacity(rows.len());
+        extend_with(&mut taken, self, rows);
+        taken.into()
     }
 
     /// The items, without a copy if nothing else shares them.
     pub fn into_vec(self) -> Vec<T> {
         if self.range.len() == self.items.len() { Rc::unwrap_or_clone(self.items) } else { self.to_vec() }
     }
+}
+
+/// Appends the `items` at `rows`.
+pub fn extend_with<T: Copy>(out: &mut Vec<T>, items: &[T], rows: &[u32]) {
+    in_slices(rows, &mut |rows| out.extend(rows.iter().map(|&row| items[row as usize])));
+}
+
+/// Runs a long loop as many short calls. A browser starts with unoptimized code for a function, and switches to the
+/// fast version only at its next call.
+#[inline(never)]
+pub fn in_slices<T>(items: &[T], work: &mut dyn FnMut(&[T])) {
+    items.chunks(1 << 14).for_each(std::hint::black_box(work));
 }
 
 impl<T> Deref for Buffer<T> {

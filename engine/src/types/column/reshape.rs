@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use super::{Column, DictionaryColumn};
+use crate::types::buffer::extend_with;
 use crate::types::{DataType, GroupIndex, NO_GROUP, Native, StringBuilder};
 use crate::{with_numbers, with_primitive};
 
@@ -93,7 +94,7 @@ impl Column {
         let is_encoded = |column: &Column| matches!(column, Self::Dictionary(_) | Self::Constant(..));
         let plain_rows: usize = columns.iter().filter(|column| !is_encoded(column)).map(Column::len).sum();
         if plain_rows < rows / 2 && columns[0].holds_strings() {
-            return Self::encode(columns);
+            return Self::concat_as_dictionary(columns, rows);
         }
         let columns: Vec<Column> = columns.iter().map(Column::plain).collect();
         let joined = |part: &dyn Fn(&Column) -> Column| Self::concat(&Vec::from_iter(columns.iter().map(part)));
@@ -138,6 +139,26 @@ impl Column {
             let groups = index.insert(std::slice::from_ref(column), column.len());
             codes.extend_from_slice(&groups.ids);
             entries.push(column.take(&groups.first_rows).plain());
+        }
+        Self::dictionary(codes, Self::concat(&entries))
+    }
+
+    /// Looks up only the entries of each dictionary, and then translates its codes.
+    fn concat_as_dictionary(columns: &[Column], rows: usize) -> Column {
+        let mut index = GroupIndex::default();
+        let (mut codes, mut entries) = (Vec::with_capacity(rows), Vec::new());
+        for column in columns {
+            let small = match column {
+                Self::Dictionary(dictionary) if dictionary.values.len() <= dictionary.codes.len() => Some(dictionary),
+                _ => None,
+            };
+            let values = small.map_or(column, |dictionary| &dictionary.values);
+            let groups = index.insert(std::slice::from_ref(values), values.len());
+            match small {
+                Some(dictionary) => extend_with(&mut codes, &groups.ids, &dictionary.codes),
+                None => codes.extend_from_slice(&groups.ids),
+            }
+            entries.push(values.take(&groups.first_rows).plain());
         }
         Self::dictionary(codes, Self::concat(&entries))
     }

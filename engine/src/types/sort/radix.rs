@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::Runs;
+use crate::types::buffer::in_slices;
 
 /// Below this, comparing beats counting.
 const FEWEST_FOR_RADIX: usize = 256;
@@ -30,12 +31,15 @@ impl Sorter {
     /// Orders the rows that still tie by `word`.
     #[inline]
     pub fn refine(&mut self, word: impl Fn(usize) -> u32) {
-        for tie in &self.ties {
-            for item in &mut self.items[tie.start as usize..tie.end as usize] {
-                let row = *item as u32;
-                *item = u64::from(word(row as usize)) << 32 | u64::from(row);
+        let items = &mut self.items[..];
+        in_slices(&self.ties, &mut |ties| {
+            for tie in ties {
+                for item in &mut items[tie.start as usize..tie.end as usize] {
+                    let row = *item as u32;
+                    *item = u64::from(word(row as usize)) << 32 | u64::from(row);
+                }
             }
-        }
+        });
         self.sort_ties();
     }
 
@@ -56,26 +60,46 @@ impl Sorter {
 
     fn sort_ties(&mut self) {
         let mut spare = Vec::new();
-        for tie in std::mem::take(&mut self.ties) {
-            let (start, mut end) = (tie.start as usize, tie.end as usize);
-            if (self.limit - start) < (end - start) / 8 {
-                end = start + keep_smallest(&mut self.items[start..end], self.limit - start);
-                self.items.truncate(end);
-            }
-            let items = &mut self.items[start..end];
-            if items.len() < FEWEST_FOR_RADIX {
-                items.sort_unstable();
-            } else if !items.is_sorted() {
-                radix_sort(items, &mut spare);
-            }
-            let mut at = start;
-            for equal in items.chunk_by(|left, right| left >> 32 == right >> 32) {
-                if equal.len() > 1 && at < self.limit {
-                    self.ties.push(at as u32..(at + equal.len()) as u32);
-                }
-                at += equal.len();
-            }
+        in_slices(&std::mem::take(&mut self.ties), &mut |ties| {
+            ties.iter().for_each(|tie| self.sort_tie(tie, &mut spare))
+        });
+    }
+
+    #[inline]
+    fn sort_tie(&mut self, tie: &Range<u32>, spare: &mut Vec<u64>) {
+        let (start, mut end) = (tie.start as usize, tie.end as usize);
+        if (self.limit - start) < (end - start) / 8 {
+            end = start + keep_smallest(&mut self.items[start..end], self.limit - start);
+            self.items.truncate(end);
         }
+        let items = &mut self.items[start..end];
+        if items.len() >= FEWEST_FOR_RADIX {
+            radix_sort(items, spare);
+        } else if !items.is_sorted() {
+            items.sort_unstable();
+        }
+        let (mut equal_from, mut at, mut word) = (start, start, items[0] >> 32);
+        let (ties, limit) = (&mut self.ties, self.limit);
+        let mut close = |from: usize, to: usize| {
+            if to - from > 1 && from < limit {
+                ties.push(from as u32..to as u32);
+            }
+        };
+        let mut scan = |items: &[u64]| {
+            for &item in items {
+                if item >> 32 != word {
+                    close(equal_from, at);
+                    (equal_from, word) = (at, item >> 32);
+                }
+                at += 1;
+            }
+        };
+        if items.len() >= FEWEST_FOR_RADIX {
+            in_slices(items, &mut scan)
+        } else {
+            scan(items)
+        }
+        close(equal_from, end);
     }
 }
 
@@ -93,7 +117,11 @@ fn keep_smallest(items: &mut [u64], wanted: usize) -> usize {
 
 /// Stable, on the bits of the high half that differ between items.
 fn radix_sort(items: &mut [u64], spare: &mut Vec<u64>) {
-    let varying = items.iter().fold(0, |varying, item| varying | (item ^ items[0])) >> 32;
+    if items.is_sorted() {
+        return;
+    }
+    let (first, mut varying) = (items[0], 0);
+    in_slices(items, &mut |items| varying |= items.iter().fold(0, |varying, item| varying | (item ^ first)) >> 32);
     let lowest = varying.trailing_zeros();
     let bits = (64 - varying.leading_zeros()).saturating_sub(lowest).max(1);
     let passes = bits.div_ceil(MOST_DIGIT_BITS.min(items.len().ilog2()));
@@ -103,19 +131,35 @@ fn radix_sort(items: &mut [u64], spare: &mut Vec<u64>) {
     for pass in 0..passes {
         (from, to) = (to, from);
         let shift = (32 + lowest + pass * digit_bits).min(63);
-        // The second mask changes nothing, but shows the compiler that the digit is in bounds.
-        let digit = |item: u64| (item >> shift) as usize & ((1 << digit_bits) - 1) & ((1 << MOST_DIGIT_BITS) - 1);
-        let mut places = [0_u32; 1 << MOST_DIGIT_BITS];
-        from.iter().for_each(|&item| places[digit(item)] += 1);
+        let (mut places, mask) = ([0_u32; 1 << MOST_DIGIT_BITS], (1 << digit_bits) - 1);
+        in_slices(from, &mut |items| count_digits(items, shift, mask, &mut places));
         let mut total = 0;
-        places[..1 << digit_bits].iter_mut().for_each(|place| total += std::mem::replace(place, total));
-        for &item in from.iter() {
-            let place = &mut places[digit(item)];
-            to[*place as usize] = item;
-            *place += 1;
-        }
+        places[..=mask].iter_mut().for_each(|place| total += std::mem::replace(place, total));
+        in_slices(from, &mut |items| scatter(items, shift, mask, &mut places, to));
     }
     if passes % 2 == 1 {
         from.copy_from_slice(to);
+    }
+}
+
+type Places = [u32; 1 << MOST_DIGIT_BITS];
+
+/// The second mask changes nothing, but shows the compiler that the digit is in bounds.
+#[inline(always)]
+fn digit(item: u64, shift: u32, mask: usize) -> usize {
+    (item >> shift) as usize & mask & ((1 << MOST_DIGIT_BITS) - 1)
+}
+
+fn count_digits(items: &[u64], shift: u32, mask: usize, counts: &mut Places) {
+    for &item in items {
+        counts[digit(item, shift, mask)] += 1;
+    }
+}
+
+fn scatter(items: &[u64], shift: u32, mask: usize, places: &mut Places, to: &mut [u64]) {
+    for &item in items {
+        let place = &mut places[digit(item, shift, mask)];
+        to[*place as usize] = item;
+        *place += 1;
     }
 }
