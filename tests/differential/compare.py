@@ -39,6 +39,9 @@ def kind_of_difference(expected: dict, actual: dict) -> str | None:
         codes = expected.get("error", "success"), actual.get("error", "success")
         return None if codes[0] == codes[1] else "{} became {}".format(*codes)
     theirs, ours = (answer.get("out", "").split("\n") for answer in (expected, actual))
+    if theirs[0] == "" and len(theirs) > 3:
+        # With totals and no rows, ClickHouse writes the header last.
+        theirs = theirs[2:4] + theirs[:2] + theirs[4:]
     if theirs[:2] != ours[:2]:
         return "names" if theirs[:1] != ours[:1] else "types"
     if sorted(theirs) != sorted(ours):

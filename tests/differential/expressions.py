@@ -40,7 +40,7 @@ TEMPLATES: dict[str, list[str]] = {
     ],
     "decimal": [
         "(<decimal> {+|-} <decimal>)", "(toDecimal128(<decimal>, 3) {*|+} <small>)", "(<decimal> / {3|7})", "toDecimal{64|128}(<small>, {0|2|5})",
-        "{round|floor|ceil|trunc|roundBankers}(<decimal>, {0|1})", "{abs|negate}(<decimal>)", "toDecimal64Or{Null|Zero}(<string>, 2)",
+        "{round|floor|ceil|trunc|roundBankers}(<decimal>, {0|1})", "{abs|negate}(<decimal>)", "{greatest|ifNull}(toDecimal128(<decimal>, 4), toDecimal128(<decimal>, 4))", "toDecimal64Or{Null|Zero}(<string>, 2)",
     ],
     "bool": [
         f"(<int> {COMPARE} <int>)", f"(<int> {COMPARE} {{0|1|2|3}})", f"(<float> {COMPARE} <number>)", f"(<decimal> {COMPARE} {{<decimal>|<small>}})", f"(<string> {COMPARE} <string>)",
@@ -86,7 +86,7 @@ TEMPLATES: dict[str, list[str]] = {
 
 # These keep the sort of their arguments, written `<same>`.
 CONDITIONALS = ["if(<bool>, <same>, <same>)", "multiIf(<bool>, <same>, <bool>, <same>, <same>)", "{coalesce|ifNull|nullIf}(<same>, <same>)", "{toNullable|materialize}(<same>)"]
-HAS_COMMON_TYPE = {"small", "float", "decimal", "string", "date", "time"}
+HAS_COMMON_TYPE = {"small", "float", "string", "date", "time"}
 UNIONS = {
     "number": ["int", "int", "float"],
     "moment": ["date", "time"],

@@ -16,8 +16,9 @@ from expressions import Expressions
 from tables import Table
 from views import random_view
 
+# Where a merge cuts granules depends on the blocks that it happens to read.
 PARTS = (
-    "SELECT table, name, partition, rows, level, marks FROM system.parts "
+    "SELECT table, name, partition, rows, level, if(level = 0, marks, 0) FROM system.parts "
     "WHERE database = 'default' AND active AND rows > 0 AND table NOT LIKE '.inner%' ORDER BY table, name"
 )
 
