@@ -26,3 +26,5 @@ pub mod query;
 pub mod database;
 
 pub mod inspect;
+
+pub mod check;

@@ -2,6 +2,7 @@
 
 mod incoming;
 mod pipeline;
+mod scratch;
 mod squash;
 mod write;
 

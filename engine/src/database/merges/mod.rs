@@ -140,7 +140,7 @@ impl Database {
         Ok(parts)
     }
 
-    fn expired_part(&self, id: &TableId) -> Option<Rc<Part>> {
+    pub(crate) fn expired_part(&self, id: &TableId) -> Option<Rc<Part>> {
         let table = self.table(id).ok().filter(|table| !table.parts.ttl_merges_stopped)?;
         let environment = self.environment();
         table
