@@ -252,7 +252,7 @@ fn extreme(call: &Call) -> Result<Kernel> {
                         .for_each(|row| wins[row] = (wins[row] | u32::from(best[row])) & u32::from(rival[row] ^ 1));
                 }
                 interleave(&[best, rival.clone()], &wins)
-})
+            })
         })
     })
 }

@@ -102,7 +102,8 @@ pub(super) fn conversion(call: &Call, to: DataType, mode: CastMode) -> Result<Ke
     let (from, environment) = (call.type_of(0).clone(), call.environment());
     check_cast(&from, &to, &environment)?;
     let order = order_of_cast(from.base().clone(), to.base().clone());
-let order = move |low: Option<&Value>, high: Option<&Value>| order(low, high).filter(|_| mode != CastMode::AccurateOrNull);
+    let order =
+        move |low: Option<&Value>, high: Option<&Value>| order(low, high).filter(|_| mode != CastMode::AccurateOrNull);
     let is_widening = from.is_integer() && (to.is_integer() || to.is_float()) && mode == CastMode::Wrapping;
     let kernel = Kernel::new(to.clone(), move |columns, _| cast_with(mode, &columns[0], &from, &to, &environment))?;
     if is_widening { kernel.ordered_where(order).infallible() } else { Ok(kernel.ordered_where(order)) }

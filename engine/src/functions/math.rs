@@ -148,7 +148,8 @@ fn round(call: &Call) -> Result<Kernel> {
         }
     })?;
     // Rounding an integer to tens or more can wrap.
-let is_ordered = call.count() == 1 || call.integer(1).is_some_and(|digits| digits >= 0 || !primitive.is_signed() || primitive.is_float());
+    let is_ordered = call.count() == 1
+        || call.integer(1).is_some_and(|digits| digits >= 0 || !primitive.is_signed() || primitive.is_float());
     if is_ordered { kernel.ordered(Monotonicity::RISING).infallible() } else { kernel.infallible() }
 }
 

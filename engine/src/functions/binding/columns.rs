@@ -41,10 +41,12 @@ pub fn interleave(branches: &[Column], choices: &[u32]) -> Result<Column> {
         };
         sources.push(match branch {
             Column::Constant(value, _) => {
-if value.memory_bytes() > 1000 {
-memory::reserve(2 * value.memory_bytes() * choices.iter().filter(|&&choice| choice == number).count() as u64)?;
-}
-places
+                if value.memory_bytes() > 1000 {
+                    memory::reserve(
+                        2 * value.memory_bytes() * choices.iter().filter(|&&choice| choice == number).count() as u64,
+                    )?;
+                }
+                places
                     .iter_mut()
                     .zip(choices)
                     .for_each(|(place, &choice)| *place += total * u32::from(choice == number));
@@ -62,12 +64,16 @@ places
         total += sources[sources.len() - 1].len() as u32;
     }
     let joined = Column::concat(&sources);
-    Ok(if joined.len() < choices.len() && joined.holds_strings() { Column::dictionary(places, joined) } else { joined.take(&places) })
+    Ok(if joined.len() < choices.len() && joined.holds_strings() {
+        Column::dictionary(places, joined)
+    } else {
+        joined.take(&places)
+    })
 }
 
 /// The values of a column, with the type's default in place of each NULL.
 pub fn without_nulls(column: &Column, data_type: &DataType) -> Result<Column> {
- match column.split_nulls() {
+    match column.split_nulls() {
         (Some(nulls), values) if nulls.contains(&1) => {
             let defaults = Column::defaults(data_type.base(), nulls.len());
             interleave(&[values, defaults], &Vec::from_iter(nulls.iter().map(|&null| u32::from(null))))

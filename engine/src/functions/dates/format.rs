@@ -195,7 +195,7 @@ fn read_moment(mut text: &[u8], pieces: &[Piece], zone: &Zone) -> Option<Moment>
             Piece::Field(b'i', _) => seconds += 60 * number(text, 2, 2, 59)?,
             Piece::Field(b'f', digits) => {
                 let digits = digits.unwrap_or(6);
-nanoseconds = number(text, 6, digits, i64::MAX)? * 10_i64.pow(9 - digits as u32);
+                nanoseconds = number(text, 6, digits, i64::MAX)? * 10_i64.pow(9 - digits as u32);
             }
             Piece::Field(b'z', _) => {
                 let (sign, digits) = (1 - 2 * name(text, &["+", "-"], 1)?, number(text, 4, 4, 2359)?);

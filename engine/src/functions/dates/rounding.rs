@@ -77,8 +77,9 @@ fn floor(call: &Call, clock: Clock, count: i64, unit: IntervalUnit, result: Data
         Nanosecond | Microsecond | Millisecond => {
             let step = (unit.length() / (NANOSECONDS / per_second)).saturating_mul(count);
             let factor = (per_second / clock.per_second, clock.per_second / per_second);
-            let rescale =
-                move |ticks: i64| if factor.0 > 0 { ticks.saturating_mul(factor.0) } else { ticks.div_euclid(factor.1) };
+            let rescale = move |ticks: i64| {
+                if factor.0 > 0 { ticks.saturating_mul(factor.0) } else { ticks.div_euclid(factor.1) }
+            };
             clock.per_value(result, move |_, ticks| round_down(rescale(ticks), step))?
         }
         Second | Minute | Hour => {

@@ -7,7 +7,7 @@ use crate::inspect::scene::CardId;
 use crate::inspect::script::{Edit, Step, merge_sql};
 use crate::inspect::words::list;
 use crate::inspect::workspace::Moment;
-use crate::sql::ast::{StatementKind, System};
+use crate::sql::ast::{CreateKind, StatementKind, System};
 use crate::sql::{find_missing_semicolon, parse_statement};
 
 pub fn of(moment: &Moment) -> Option<Failure> {
@@ -38,10 +38,23 @@ pub fn of(moment: &Moment) -> Option<Failure> {
 fn sample(moment: &Moment, error: &Error) -> Option<Fix> {
     let missing = error.subject().filter(|_| matches!(error.code(), Code::UnknownTable | Code::UnknownDatabase))?;
     let sample = samples::supplying(missing)?;
-    Some(fix(
-        format!("Add a made-up {}", sample.name),
-        Edit::insert(moment.script.lead_in(moment.position - 1), format!("{}\n", sample.sql)),
-    ))
+    let (script, failed) = (&moment.script, moment.position - 1);
+    let start = script.lead_in(failed);
+    let definitions = script.steps()[failed..].iter().take_while(|step| is_definition(script.text_of(step)));
+    let edit = match (definitions.last().filter(|_| sample.views_come_first), sample.sql.find("INSERT INTO")) {
+        (Some(last), Some(rows)) if script.text_of(last).ends_with(';') => {
+            let ((tables, rows), range) = (sample.sql.split_at(rows), start..last.range.end);
+            Edit { text: format!("{tables}{}\n\n{}", &script.text()[range.clone()], rows.trim_end()), range }
+        }
+        _ => Edit::insert(start, format!("{}\n", sample.sql)),
+    };
+    Some(fix(format!("Add a made-up {}", sample.name), edit))
+}
+
+/// Whether it creates a table or view without reading any rows.
+fn is_definition(sql: &str) -> bool {
+    let Ok(StatementKind::Create(create)) = parse_statement(sql).map(|statement| statement.kind) else { return false };
+    !create.populate && (create.kind != CreateKind::Table || create.source.is_none())
 }
 
 /// For a merge whose parts are gone: the one that Merge next would do now, or none at all.

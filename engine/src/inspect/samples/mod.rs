@@ -5,6 +5,8 @@ pub struct Sample {
     pub name: &'static str,
     pub description: &'static str,
     pub sql: &'static str,
+    /// Whether its tutorial makes its views on empty tables, and only then loads the rows.
+    pub views_come_first: bool,
     /// The tables in it, if it is a database.
     tables: &'static [&'static str],
 }
@@ -14,12 +16,14 @@ pub const SAMPLES: &[Sample] = &[
         name: "uk_price_paid",
         description: "500,000 made-up house sales, September 2023 to January 2024",
         sql: include_str!("uk_price_paid.sql"),
+        views_come_first: false,
         tables: &[],
     },
     Sample {
         name: "events_lab",
         description: "A database of made-up lesson events, one of them delivered twice",
         sql: include_str!("events_lab.sql"),
+        views_come_first: true,
         tables: &["deliveries", "events", "logical_events"],
     },
 ];

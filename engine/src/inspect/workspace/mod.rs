@@ -52,7 +52,7 @@ crate::plain_data! {
         reason: String,
     }
 
-    #[derive(Copy)]
+    #[derive(Copy, Default)]
     pub struct RunProgress {
         /// The index of the step under way.
         pub step: usize,

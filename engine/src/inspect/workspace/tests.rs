@@ -115,3 +115,12 @@ fn each_sample_is_offered_where_it_is_missed_and_mends_the_run() {
         assert_eq!(workspace.go(&document.mended(&edit)).report.headline, "Result: 1 row");
     }
 }
+
+#[test]
+fn the_rows_of_events_lab_arrive_after_the_views_that_wait_for_them() {
+    let script = "CREATE MATERIALIZED VIEW events_lab.seen ORDER BY event_id AS SELECT * FROM events_lab.deliveries;
+        SELECT * FROM events_lab.seen;";
+    let (document, mut workspace) = (Document::new("", script), Workspace::new(|| 0.0));
+    let edit = workspace.go(&document).report.failure.as_ref().unwrap().fixes[0].edit.clone();
+    assert_eq!(workspace.go(&document.mended(&edit)).report.headline, "Result: 5 rows");
+}

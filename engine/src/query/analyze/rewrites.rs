@@ -10,7 +10,9 @@ use crate::types::{DataType, Value};
 impl SelectScope<'_> {
     /// `sum(x / 100)` as `sum(x) / 100`, `min(1 - x)` as `1 - max(x)`, and `sum(x + 1)` as `sum(x) + 1 * count(x)`.
     pub fn with_constant_outside(&mut self, aggregate: &str, argument: &Expr) -> Result<Option<Expr>> {
-        let Some(call) = argument.as_call().filter(|_| matches!(aggregate, "sum" | "min" | "max" | "avg")) else { return Ok(None) };
+        let Some(call) = argument.as_call().filter(|_| matches!(aggregate, "sum" | "min" | "max" | "avg")) else {
+            return Ok(None);
+        };
         let (constant, varying, is_constant_first) = match &call.arguments[..] {
             [left, right] if right.as_constant().is_some() => (right, left, false),
             [left, right] if left.as_constant().is_some() => (left, right, true),
@@ -18,7 +20,9 @@ impl SelectScope<'_> {
         };
         let value = constant.as_constant().filter(|value| value.is_number() && value.to::<f64>().is_finite());
         let is_scaled = |operand: &Expr| operand.data_type().base().is_decimal();
-        let Some(sign) = value.filter(|_| !is_scaled(constant) && !is_scaled(varying)).map(|value| value.cmp(&Value::UInt(0))) else {
+        let Some(sign) =
+            value.filter(|_| !is_scaled(constant) && !is_scaled(varying)).map(|value| value.cmp(&Value::UInt(0)))
+        else {
             return Ok(None);
         };
         let mut constant = constant.clone();
@@ -54,11 +58,13 @@ impl SelectScope<'_> {
 /// `uniq` and its kin count `x` in place of a one-to-one function of it.
 pub fn without_injective_calls(argument: &Expr) -> Expr {
     match argument.as_call().map(|call| (call.name, &call.arguments[..])) {
-        Some(("toString" | "negate" | "bitNot" | "reverse" | "hex" | "tuple", [inner])) => match inner.data_type().plain() {
-            DataType::Date | DataType::Date32 | DataType::Uuid | DataType::String => without_injective_calls(inner),
-            other if other.is_integer() => without_injective_calls(inner),
-            _ => argument.clone(),
-        },
+        Some(("toString" | "negate" | "bitNot" | "reverse" | "hex" | "tuple", [inner])) => {
+            match inner.data_type().plain() {
+                DataType::Date | DataType::Date32 | DataType::Uuid | DataType::String => without_injective_calls(inner),
+                other if other.is_integer() => without_injective_calls(inner),
+                _ => argument.clone(),
+            }
+        }
         _ => argument.clone(),
     }
 }
