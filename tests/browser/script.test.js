@@ -106,3 +106,19 @@ pageTest('Clear can be undone', async (playground) => {
   await playground.click('Undo');
   assert.equal((await playground.parts('orders')).length, 3);
 });
+
+pageTest('Tab takes the first suggestion, and Enter takes none', async (playground, page) => {
+  for (const [key, expected] of [
+    ['Tab', 'shop_stats_mv'],
+    ['Enter', 'shop_stats_m\n'],
+  ]) {
+    await playground.editor.focus();
+    await page.keyboard.press('ControlOrMeta+End');
+    await page.keyboard.type(';shop_stats_m');
+    await page.getByRole('listbox').waitFor();
+    // The editor ignores keys in the first moments of a list, which the user has not seen yet.
+    await page.waitForTimeout(200);
+    await page.keyboard.press(key);
+    assert.ok((await playground.script()).endsWith(`;${expected}`));
+  }
+});

@@ -1,5 +1,12 @@
-import type { Completion, CompletionSource } from '@codemirror/autocomplete';
+import {
+  type Completion,
+  type CompletionSource,
+  acceptCompletion,
+  moveCompletionSelection,
+  selectedCompletion,
+} from '@codemirror/autocomplete';
 import { syntaxTree } from '@codemirror/language';
+import type { EditorView } from '@codemirror/view';
 import { KEYWORDS, WORD } from './language.js';
 
 /** The user's own names come before the language's. */
@@ -22,4 +29,9 @@ export function completeFrom(vocabulary: () => string[]): CompletionSource {
     }
     return { from: context.pos - word.length, options, validFor: new RegExp(`^${WORD.source}$`, 'u') };
   };
+}
+
+export function acceptFirstOrSelected(view: EditorView): boolean {
+  if (!selectedCompletion(view.state)) moveCompletionSelection(true)(view);
+  return acceptCompletion(view);
 }

@@ -1,10 +1,10 @@
 // CodeMirror behind the few calls that the page makes. Offsets are in UTF-16 units.
-import { acceptCompletion, autocompletion } from '@codemirror/autocomplete';
+import { autocompletion } from '@codemirror/autocomplete';
 import { defaultKeymap, history, historyKeymap, isolateHistory } from '@codemirror/commands';
 import { bracketMatching } from '@codemirror/language';
 import { Transaction } from '@codemirror/state';
 import { EditorView, type ViewUpdate, keymap, placeholder } from '@codemirror/view';
-import { completeFrom } from './completion.js';
+import { acceptFirstOrSelected, completeFrom } from './completion.js';
 import { clickHouseSql } from './language.js';
 import { setFailure, setSteps, stepMarks } from './marks.js';
 
@@ -31,7 +31,7 @@ export class Editor {
         keymap.of([
           { key: 'Mod-Enter', run: ({ state }) => runTo(state.selection.main.to) },
           { key: 'Shift-Mod-Enter', run: ({ state }) => runTo(state.doc.length) },
-          { key: 'Tab', run: acceptCompletion },
+          { key: 'Tab', run: acceptFirstOrSelected },
           ...defaultKeymap,
           ...historyKeymap,
         ]),

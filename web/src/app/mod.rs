@@ -8,10 +8,10 @@ mod state;
 use std::cell::{Cell, Ref, RefCell};
 use std::rc::{Rc, Weak};
 
-use gloo_timers::callback::Timeout;
-use js_sys::Date;
+use gloo_timers::callback::{Interval, Timeout};
 use mergescope_engine::inspect::scene::Scene;
 use mergescope_engine::inspect::script::{Document, Edit};
+use mergescope_engine::inspect::workspace::RunProgress;
 use yew::Callback;
 
 pub use hooks::{use_answer, use_app, use_select};
@@ -24,7 +24,7 @@ use crate::protocol::{Answer, Askable, Client, Event, Pending};
 /// The pause in typing after which an edit is replayed.
 const TYPING_MILLISECONDS: u32 = 600;
 /// How long a run takes before its progress is shown, and how often that is redrawn.
-const PROGRESS_MILLISECONDS: f64 = 150.0;
+const PROGRESS_MILLISECONDS: u32 = 200;
 
 /// A cheap handle to one element's state and engine.
 #[derive(Clone)]
@@ -38,7 +38,9 @@ struct Shared {
     typing: Cell<Option<Timeout>>,
     /// The part of the script behind the scene on show.
     shown: RefCell<String>,
-    progress_drawn: Cell<f64>,
+    /// The engine's latest word on the run. A timer draws it, since an engine that is stuck says nothing.
+    progress: Cell<RunProgress>,
+    progress_timer: Cell<Option<Interval>>,
 }
 
 impl App {
@@ -53,7 +55,8 @@ impl App {
                 subscribers: RefCell::default(),
                 typing: Cell::default(),
                 shown: RefCell::default(),
-                progress_drawn: Cell::default(),
+                progress: Cell::default(),
+                progress_timer: Cell::default(),
             }
         }))
     }
@@ -85,7 +88,10 @@ impl App {
     /// Makes this the document, and runs it. Every change to the database comes through here.
     pub fn open(&self, document: Document) {
         self.0.typing.take();
-        self.0.progress_drawn.set(Date::now());
+        let app = self.clone();
+        let draw_progress = move || app.update(|state| state.progress = Some(app.0.progress.get()));
+        self.0.progress_timer.set(Some(Interval::new(PROGRESS_MILLISECONDS, draw_progress)));
+        self.0.progress.set(RunProgress { step: document.position().saturating_sub(1), ..RunProgress::default() });
         self.0.client.run(&document);
         self.update(|state| (state.document, state.settled) = (document, false));
     }
@@ -143,6 +149,7 @@ impl App {
 
     fn close(&self) {
         self.0.typing.take();
+        self.0.progress_timer.take();
         self.0.client.close();
     }
 
@@ -155,13 +162,11 @@ impl App {
     }
 
     fn hear(&self, event: Event) {
+        if !matches!(event, Event::Progress(_)) {
+            self.0.progress_timer.take();
+        }
         match event {
-            Event::Progress(progress) => {
-                if Date::now() - self.0.progress_drawn.get() >= PROGRESS_MILLISECONDS && !self.state().settled {
-                    self.0.progress_drawn.set(Date::now());
-                    self.update(|state| state.progress = Some(progress));
-                }
-            }
+            Event::Progress(progress) => self.0.progress.set(progress),
             Event::Scene { scene, cancelled } => self.update(|state| self.take_scene(state, scene, cancelled)),
             Event::Trouble(text) => {
                 self.update(|state| (state.notice, state.progress) = (Some(Notice { text, undo: None }), None));

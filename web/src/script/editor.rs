@@ -41,6 +41,7 @@ pub struct EditorListener(Weak<Link>);
 struct Link {
     app: App,
     editor: RefCell<Option<Editor>>,
+    /// Those of the catalog, and those of the language.
     words: RefCell<[Option<Rc<Answer<Vocabulary>>>; 2]>,
 }
 
@@ -50,7 +51,14 @@ pub fn EditorArea() -> Html {
     let (app, parent, loaded) = (use_app(), use_node_ref(), use_state(|| false));
     let link = use_memo((), |()| Link { app: app.clone(), editor: RefCell::default(), words: RefCell::default() });
     let (script, revision) = use_select(|state| (state.document.script.clone(), state.revision));
-    link.words.replace([use_answer(Vocabulary::Catalog), use_answer(Vocabulary::Language)]);
+    link.words.borrow_mut()[0] = use_answer(Vocabulary::Catalog);
+    let asker = link.clone();
+    use_effect_with(*loaded, move |&loaded| {
+        let link = asker.clone();
+        let keep = move |answer| link.words.borrow_mut()[1] = Some(Rc::new(answer));
+        let pending = loaded.then(|| asker.app.ask(Vocabulary::Language, keep));
+        move || drop(pending)
+    });
 
     let (listener, set_loaded) = (Rc::downgrade(&link), loaded.setter());
     use_effect_with(parent.clone(), move |parent| {
