@@ -63,7 +63,7 @@ fn every_kind_of_state_is_among_the_calls() {
 }
 
 proptest! {
-    #![proptest_config(seeded(6))]
+    #![proptest_config(seeded(4))]
 
     #[test]
     fn states_survive_their_bytes(seed: u32, rows in 1..400_usize) {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use crate::aggregates::aggregate::same_layout;
 use crate::aggregates::call::Bound;
 use crate::aggregates::support::columns::parallel_arrays;
-use crate::aggregates::support::show::{MOST_LISTED, chip, listed, show};
+use crate::aggregates::support::show::{MOST_IN_CHIP, MOST_LISTED, chip, listed, show};
 use crate::aggregates::support::single::{beats, read_single, write_single};
 use crate::bail;
 use crate::error::Result;
@@ -251,7 +251,8 @@ impl States for KeyedStates {
             let key = chip("at", self.keys.show(key), if greatest { Combines::Greatest } else { Combines::Least });
             return nested.map(|each| Chip { combines: Combines::Otherwise, ..each }).chain([key]).collect();
         }
-        let mut texts = self.shown_entries(row, 8).into_iter().map(|(key, result)| format!("{key}: {result}"));
+        let mut texts =
+            self.shown_entries(row, MOST_IN_CHIP).into_iter().map(|(key, result)| format!("{key}: {result}"));
         vec![chip("", listed("{}", &mut texts, entries.len()), Combines::Otherwise)]
     }
 

@@ -38,8 +38,8 @@ pub fn bind(call: Call) -> Result<Bound> {
         Nulls::Flagged => (bound.states(0), skip_nulls),
         Nulls::Conditional(nested) => (nested.states(0), skip_nulls_and_false),
     };
-    let only_skips = matches!(&bound.nulls, Nulls::Conditional(nested) if matches!(nested.nulls, Nulls::Skipped));
-    let can_lack_values = values.iter().any(DataType::is_nullable) && !is_never_null && !only_skips;
+    let keeps_its_type = is_never_null || (has_condition && matches!(bound.result_type, DataType::Tuple(_)));
+    let can_lack_values = values.iter().any(DataType::is_nullable) && !keeps_its_type;
     let states = match nullable_result(&bound.result_type).filter(|_| can_lack_values) {
         Some(result_type) => {
             bound.result_type = result_type;

@@ -39,7 +39,9 @@ mod prelude {
     pub use crate::aggregates::registry::Family;
     pub use crate::aggregates::support::columns::weights;
     pub use crate::aggregates::support::numbers::{is_narrow, primitive_of, wrap};
-    pub use crate::aggregates::support::show::{MOST_LISTED, chip, listed, show, show_float, write_field};
+    pub use crate::aggregates::support::show::{
+        MOST_IN_CHIP, MOST_LISTED, chip, listed, show, show_float, write_field,
+    };
     pub use crate::bail;
     pub use crate::error::Result;
     pub use crate::types::binary::{read_bytes, read_items, read_list, read_number, read_value, read_varint};

@@ -87,6 +87,16 @@ fn bind(call: &Call) -> Result<Bound> {
 }
 
 impl<T: Float> Moments<T> {
+    /// What each row adds to the sums.
+    fn terms(&self, arguments: &[Column]) -> impl Fn(usize) -> [T; 6] {
+        let (first, last) = (arguments[0].numbers::<T>(), arguments[arguments.len() - 1].numbers::<T>());
+        let (one, divisor, is_paired) = (T::from_f64(1.0), T::from_f64(self.divisor), self.statistic.is_paired());
+        move |row| match (first[row] / divisor, last[row]) {
+            (x, y) if is_paired => [one, x, y, x * y, x * x, y * y],
+            (x, _) => [one, x, x * x, x * x * x, x * x * x * x, one],
+        }
+    }
+
     fn of_one(&self, [n, x1, x2, x3, x4, _]: [T; 6]) -> T {
         let (number, nan) = (T::from_f64, T::from_f64(f64::NAN));
         let freedom = if self.is_sample { n - number(1.0) } else { n };
@@ -117,23 +127,24 @@ impl<T: Float> Aggregate for Moments<T> {
     type State = [T; 6];
 
     fn add(&self, states: &mut [[T; 6]], grouping: Grouping, arguments: &[Column]) -> Result<()> {
-        let (first, last) = (arguments[0].numbers::<T>(), arguments[arguments.len() - 1].numbers::<T>());
-        let (one, divisor, is_paired) = (T::from_f64(1.0), T::from_f64(self.divisor), self.statistic.is_paired());
-        let add = |sums: &mut [T; 6], row: usize| {
-            let (x, y) = (first[row] / divisor, last[row]);
-            let powers = [one, x, x * x, x * x * x, x * x * x * x, one];
-            self.merge(sums, &if is_paired { [one, x, y, x * y, x * x, y * y] } else { powers });
-        };
-        let mut rest = 0..first.len();
-        // Without GROUP BY, ClickHouse adds a block in as many lanes as fit in 16 bytes.
         if let Grouping::All { group, rows } = grouping {
-            let (count, mut lanes) = (16 / size_of::<T>(), [[T::default(); 6]; 4]);
-            rest.start = rows - rows % count;
-            (0..rest.start).for_each(|row| add(&mut lanes[row % count], row));
-            lanes[..count].iter().for_each(|lane| self.merge(&mut states[group as usize], lane));
+            self.add_masked(&mut states[group as usize], arguments, &vec![1; rows]);
+        } else {
+            let terms = self.terms(arguments);
+            feed(states, grouping, 0..grouping.rows(), |sums, row| self.merge(sums, &terms(row)));
         }
-        feed(states, grouping, rest, add);
         Ok(())
+    }
+
+    /// Without GROUP BY, ClickHouse adds a block in interleaved lanes, and then the rows that are left over.
+    fn add_masked(&self, sums: &mut [T; 6], arguments: &[Column], keep: &[u8]) -> bool {
+        let (terms, mut lanes) = (self.terms(arguments), vec![[T::default(); 6]; 128 / size_of::<T>()]);
+        let (count, is_kept) = (lanes.len(), |row: &usize| keep[*row] != 0);
+        let in_lanes = keep.len() - keep.len() % count;
+        (0..in_lanes).filter(is_kept).for_each(|row| self.merge(&mut lanes[row % count], &terms(row)));
+        lanes.iter().for_each(|lane| self.merge(sums, lane));
+        (in_lanes..keep.len()).filter(is_kept).for_each(|row| self.merge(sums, &terms(row)));
+        true
     }
 
     fn merge(&self, sums: &mut [T; 6], other: &[T; 6]) {

@@ -137,7 +137,7 @@ impl TopK {
     fn shown(&self, summary: &Summary, most: usize) -> Vec<(String, String)> {
         let entry = |(value, counter): (&Vec<u8>, Counter)| match counter.error {
             0 => (self.format.show(value), counter.count.to_string()),
-            error => (self.format.show(value), format!("{} to {}", counter.count.wrapping_sub(error), counter.count)),
+            error => (self.format.show(value), format!("{}–{}", counter.count.wrapping_sub(error), counter.count)),
         };
         summary.best(most).map(entry).collect()
     }
@@ -219,7 +219,7 @@ impl Aggregate for TopK {
     }
 
     fn chips(&self, summary: &Rc<Summary>) -> Vec<Chip> {
-        let mut texts = self.shown(summary, 6).into_iter().map(|(value, count)| format!("{value}×{count}"));
+        let mut texts = self.shown(summary, MOST_IN_CHIP).into_iter().map(|(value, count)| format!("{value}×{count}"));
         vec![chip("", listed("{}", &mut texts, summary.counters.len()), Combines::Sum)]
     }
 

@@ -108,7 +108,7 @@ impl Sample {
     }
 
     fn members(&self) -> Members {
-        Members::hashes(&mut self.hashes().map(|hash| Value::UInt(u64::from(hash) & 0xFFFF)))
+        Members::hashes(&mut self.hashes().map(u64::from))
     }
 }
 
@@ -150,7 +150,9 @@ impl Aggregate for Uniq {
             out.flag("64-bit hashes follow at the end", has_wide);
         }
         let skip = |out: &mut StateWriter, skip: u8| {
-            out.field("sampling", &|out| out.push(skip), &|| format!("keeps 1 hash in {}", 1_u64 << skip));
+            out.field("sampling", &|out| out.push(skip), &|| {
+                if skip == 0 { "none".into() } else { format!("1 hash in {}", 1_u64 << skip) }
+            });
         };
         skip(out, sample.skip);
         out.varint("hashes", sample.count as u64);

@@ -42,24 +42,23 @@ fn finish<K: Key + Native>(call: &Call, aggregate: UniqExact<K>) -> Result<Bound
     call.bound(aggregate, DataType::UInt64)
 }
 
+fn number<K: Native>(key: K, data_type: &DataType) -> Value {
+    if is_narrow(data_type) {
+        from_bits(key.to_u64(), primitive_of(data_type))
+    } else {
+        wrap(&key.to_value(), primitive_of(data_type))
+    }
+}
+
 impl<K: Native> UniqExact<K> {
     fn number_type(&self) -> Option<&DataType> {
         matches!(self.arguments.kind, Kind::Narrow | Kind::Wide).then(|| &self.arguments.types[0])
     }
 
-    fn value(&self, key: K) -> Value {
-        match self.number_type().map(primitive_of) {
-            Some(narrow) if narrow.bytes() <= 8 => from_bits(key.to_u64(), narrow),
-            Some(wide) => wrap(&key.to_value(), wide),
-            None => Value::UInt(key.to_u64() & 0xFFFF),
-        }
-    }
-
     fn members(&self, keys: &[K]) -> Members {
-        let mut values = keys.iter().map(|&key| self.value(key));
         match self.number_type() {
-            Some(data_type) => Members::values(&mut values, data_type),
-            None => Members::hashes(&mut values),
+            Some(data_type) => Members::values(&mut keys.iter().map(|&key| number(key, data_type)), data_type),
+            None => Members::hashes(&mut keys.iter().map(|key| key.to_u64())),
         }
     }
 }
@@ -98,7 +97,7 @@ impl<K: Key + Native> Aggregate for UniqExact<K> {
         for at in slot_order(&Vec::from_iter((0..keys.len()).map(hash)), growth) {
             let write = |out: &mut Vec<u8>| out.extend_from_slice(bytes_of(at));
             match self.number_type() {
-                Some(data_type) => out.field("member", &write, &|| show(&self.value(keys[at]), data_type)),
+                Some(data_type) => out.field("member", &write, &|| show(&number(keys[at], data_type), data_type)),
                 None => out.field("hash", &write, &|| show_hash(keys[at].to_u64())),
             }
         }

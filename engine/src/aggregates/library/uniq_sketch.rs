@@ -109,7 +109,7 @@ impl UniqSketch {
             let mut values = members.map(|&member| wrap(&Value::UInt(member), primitive_of(&self.member_type)));
             return Members::values(&mut values, &self.member_type);
         }
-        Members::hashes(&mut members.map(|member| Value::UInt(member & 0xFFFF)))
+        Members::hashes(&mut members.copied())
     }
 }
 

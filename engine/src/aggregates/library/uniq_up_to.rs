@@ -13,6 +13,8 @@ struct UniqUpTo {
     limit: usize,
     /// `None` where the members are hashes.
     value_type: Option<DataType>,
+    /// The widest integers are hashed with SipHash.
+    is_very_wide: bool,
 }
 
 fn bind(call: &Call) -> Result<Bound> {
@@ -22,13 +24,12 @@ fn bind(call: &Call) -> Result<Bound> {
         bail!(ArgumentOutOfBound, "The limit of uniqUpTo may be at most 100");
     }
     let mut arguments = Arguments::of(call)?;
-    if let DataType::Ipv4 | DataType::Ipv6 | DataType::UInt128 | DataType::UInt256 | DataType::Int256 =
-        call.arguments[0].plain()
-    {
+    let is_very_wide = matches!(call.arguments, [DataType::UInt128 | DataType::UInt256 | DataType::Int256]);
+    if is_very_wide || matches!(call.arguments, [DataType::Ipv4 | DataType::Ipv6]) {
         arguments.kind = Kind::Compound;
     }
     let value_type = matches!(arguments.kind, Kind::Narrow | Kind::Wide).then(|| call.arguments[0].clone());
-    call.bound(UniqUpTo { arguments, limit, value_type }, DataType::UInt64)
+    call.bound(UniqUpTo { arguments, limit, value_type, is_very_wide }, DataType::UInt64)
 }
 
 impl UniqUpTo {
@@ -45,7 +46,7 @@ impl UniqUpTo {
     fn members(&self, members: &[Value]) -> Option<Members> {
         (members.len() <= self.limit).then(|| match &self.value_type {
             Some(value_type) => Members::values(&mut members.iter().cloned(), value_type),
-            None => Members::hashes(&mut members.iter().cloned()),
+            None => Members::hashes(&mut members.iter().map(Value::to)),
         })
     }
 }
@@ -55,8 +56,13 @@ impl Aggregate for UniqUpTo {
     type State = Vec<Value>;
 
     fn add(&self, states: &mut [Vec<Value>], grouping: Grouping, arguments: &[Column]) -> Result<()> {
-        let members =
-            if self.value_type.is_some() { arguments[0].clone() } else { self.arguments.keys(arguments).into() };
+        let members = match self.value_type {
+            Some(_) => arguments[0].clone(),
+            None if self.is_very_wide => {
+                self.arguments.fingerprints(arguments).iter().map(|hash| (hash ^ (hash >> 64)) as u64).collect()
+            }
+            None => self.arguments.keys(arguments).into(),
+        };
         feed(states, grouping, 0..grouping.rows(), |state, row| self.insert(state, &members.value(row)));
         Ok(())
     }

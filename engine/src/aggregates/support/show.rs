@@ -6,9 +6,12 @@ use crate::types::{Chip, Combines, DataType, Picture, StateWriter, Value};
 
 /// How many entries a picture lists.
 pub const MOST_LISTED: usize = 100;
+/// How many a chip can list.
+pub const MOST_IN_CHIP: usize = 10;
 const LONGEST_VALUE: usize = 60;
-/// A list in a chip takes no further item once it is this long.
-const LONGEST_LIST: usize = 20;
+/// How many characters of a list fit in a chip, and how many of a list that has to be cut.
+const LONGEST_LIST: usize = 44;
+const LONGEST_CUT_LIST: usize = 22;
 
 /// The members of a set, of which only the least few are ever turned into text.
 pub struct Members {
@@ -39,11 +42,11 @@ pub fn show_float(number: f64) -> String {
 
 /// As in `{7, 9}` or `[1, 2, 3, … 750 in all]`, given both brackets.
 pub fn listed(brackets: &str, items: &mut dyn Iterator<Item = String>, total: usize) -> String {
-    let (mut shown, mut length) = (Vec::new(), 0);
-    while let Some(item) = items.next().filter(|item| shown.is_empty() || length + item.chars().count() <= LONGEST_LIST)
-    {
-        length += item.chars().count() + 2;
-        shown.push(item);
+    let length = |items: &[String]| items.iter().map(|item| item.chars().count() + 2).sum::<usize>();
+    let mut shown = Vec::from_iter(items.take(MOST_IN_CHIP));
+    let room = if shown.len() == total && length(&shown) <= LONGEST_LIST { LONGEST_LIST } else { LONGEST_CUT_LIST };
+    while shown.len() > 1 && length(&shown) > room {
+        shown.pop();
     }
     if shown.len() < total {
         shown.push(format!("… {total} in all"));
@@ -67,10 +70,14 @@ pub fn write_field(label: &str, value: &Value, data_type: &DataType, out: &mut S
 
 impl Members {
     pub fn values(values: &mut dyn Iterator<Item = Value>, data_type: &DataType) -> Self {
-        Self { data_type: Some(data_type.clone()), ..Self::hashes(values) }
+        Self::least_of(values, Some(data_type.clone()))
     }
 
-    pub fn hashes(values: &mut dyn Iterator<Item = Value>) -> Self {
+    pub fn hashes(hashes: &mut dyn Iterator<Item = u64>) -> Self {
+        Self::least_of(&mut hashes.map(|hash| Value::UInt((hash as u16).swap_bytes().into())), None)
+    }
+
+    fn least_of(values: &mut dyn Iterator<Item = Value>, data_type: Option<DataType>) -> Self {
         let (mut least, mut total) = (Vec::new(), 0);
         for value in values {
             total += 1;
@@ -79,7 +86,7 @@ impl Members {
                 least.truncate(MOST_LISTED);
             }
         }
-        Self { least, total, data_type: None }
+        Self { least, total, data_type }
     }
 
     pub fn chips(&self) -> Vec<Chip> {
@@ -93,7 +100,7 @@ impl Members {
     fn texts(&self) -> impl Iterator<Item = String> {
         self.least.iter().map(|member| match &self.data_type {
             Some(data_type) => show(member, data_type),
-            None => show_hash(member.to()),
+            None => show_hash(member.to::<u16>().swap_bytes().into()),
         })
     }
 }
@@ -104,9 +111,9 @@ pub fn sketch_cells(places: &[f32], full: f32) -> Vec<u8> {
     places.chunks(places.len().div_ceil(256).max(1)).map(cell).collect()
 }
 
-/// Enough of a hash to tell it from its neighbours.
+/// The first two bytes of a hash, as they are written.
 pub fn show_hash(hash: u64) -> String {
-    format!("#{:04x}", hash as u16)
+    format!("#{:04x}", (hash as u16).swap_bytes())
 }
 
 /// Drops what could never fit in the text.

@@ -170,7 +170,7 @@ impl<S: Sample> Aggregate for Quantile<S> {
     }
 
     fn chips(&self, state: &Rc<S>) -> Vec<Chip> {
-        let mut texts = state.entries(&self.0, 10).into_iter().map(|(value, weight)| match weight {
+        let mut texts = state.entries(&self.0, MOST_IN_CHIP).into_iter().map(|(value, weight)| match weight {
             1.0 => self.0.show(&value),
             _ => format!("{}×{weight}", self.0.show(&value)),
         });

@@ -61,6 +61,12 @@ impl Timings {
         }
     }
 
+    /// The longest duration and its count, if a histogram has seen it.
+    fn longest(&self) -> Option<(u64, u64)> {
+        let count = self.buckets.iter().fold(self.count, |rest, &count| rest.saturating_sub(count));
+        (self.is_histogram() && count > 0).then_some((LONGEST.into(), count))
+    }
+
     fn used_buckets(&self) -> impl Iterator<Item = (usize, u64)> {
         self.buckets.iter().copied().enumerate().filter(|bucket| bucket.1 > 0)
     }
@@ -154,12 +160,12 @@ impl Sample for Timings {
     }
 
     fn kept(&self) -> usize {
-        self.values.len() + self.used_buckets().count()
+        self.values.len() + self.used_buckets().count() + self.longest().iter().len()
     }
 
     fn entries(&self, _: &Request, most: usize) -> Vec<(Value, f64)> {
         let buckets = self.used_buckets().map(|(bucket, count)| (duration_of(bucket), count));
-        let all = self.values.iter().map(|&duration| (duration.into(), 1)).chain(buckets);
+        let all = self.values.iter().map(|&duration| (duration.into(), 1)).chain(buckets).chain(self.longest());
         all.take(most).map(|(duration, count)| (Value::UInt(duration), count as f64)).collect()
     }
 }

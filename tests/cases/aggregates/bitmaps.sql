@@ -1,0 +1,16 @@
+-- Bitmaps as lists and in each kind of Roaring container, and the functions over them.
+CREATE TABLE t (i Int16, u UInt32, b UInt8, f Float32, g Float64, d Decimal(9, 2), s String, fs FixedString(2), n Nullable(UInt8), ns Nullable(String), day Date, d32 Date32, dt DateTime, dt64 DateTime64(3), e Enum8('a'=1,'b'=2), id UUID, ip IPv4, ip6 IPv6, big Int128, huge UInt256, ok Bool, lc LowCardinality(String), arr Array(UInt8), an Array(Nullable(UInt8)), m Map(String, UInt8), tup Tuple(UInt8, String), sf SimpleAggregateFunction(sum, UInt64), d256 Decimal(50,2)) ENGINE = MergeTree ORDER BY ();
+INSERT INTO t VALUES (-1, 3, 1, 1.5, 1.5, 1.25, 'ab', 'ab', NULL, NULL, '2024-01-01', '2024-01-01', '2024-01-01 00:00:00', '2024-01-01 00:00:00.5', 'a', '00000000-0000-0001-0000-000000000002', '1.2.3.4', '::1', -5, 5, true, 'x', [1, 2], [1, NULL], {'a':1,'b':2}, (1,'a'), 1, 1.25), (5, 1, 0, 2.5, 2.5, 2.5, 'c', 'c', 7, 'q', '2024-01-02', '2024-01-02', '2024-01-01 00:00:10', '2024-01-01 00:00:10', 'b', '00000000-0000-0002-0000-000000000001', '1.2.3.5', '1::', 7, 7, false, 'y', [], [], {}, (2,'b'), 2, 2.5), (5, 3, 2, 2, 2, 0, 'ab', 'ab', NULL, NULL, '2024-01-04', '2024-01-04', '2024-01-01 00:00:25', '2024-01-01 00:00:25', 'a', '00000000-0000-0001-0000-000000000002', '1.2.3.4', '::1', 7, 7, true, 'x', [2], [NULL], {'b':3}, (1,'a'), 3, 0);
+SELECT groupBitmap(i), groupBitmap(u), groupBitmap(n), groupBitmap(ok) FROM t;
+SELECT hex(groupBitmapState(i)), hex(groupBitmapState(u)), hex(groupBitmapState(n)), hex(groupBitmapState(ok)) FROM t;
+SELECT groupBitmapOr(bitmapBuild(arr)), groupBitmapAnd(bitmapBuild(arr)), groupBitmapXor(bitmapBuild(arr)) FROM t;
+SELECT hex(groupBitmapOrState(bitmapBuild(arr))), hex(groupBitmapAndState(bitmapBuild(arr))), hex(groupBitmapXorState(bitmapBuild(arr))) FROM t;
+SELECT toTypeName(groupBitmapOrState(bitmapBuild(arr))), toTypeName(groupBitmapAndState(bitmapBuild(arr))), toTypeName(groupBitmapXorState(bitmapBuild(arr))) FROM t;
+SELECT groupBitmap(toUInt32(number)), groupBitmap(number * 2), groupBitmap(toInt8(number * 2 - 4)), groupBitmap(toUInt32(number * 30000)), groupBitmap(toUInt32(intDiv(number, 5) * 65536 + number % 5)) FROM numbers(33);
+SELECT hex(groupBitmapState(toUInt32(number))), hex(groupBitmapState(number * 2)), hex(groupBitmapState(toInt8(number * 2 - 4))), hex(groupBitmapState(toUInt32(number * 30000))), hex(groupBitmapState(toUInt32(intDiv(number, 5) * 65536 + number % 5))) FROM numbers(33);
+SELECT cityHash64(CAST(groupBitmapState(toUInt32(number * 2)) AS String)) FROM numbers(5000);
+WITH bitmapBuild([7, 3, 1, 5]) AS a, bitmapBuild([5, 2, 1]) AS b SELECT bitmapToArray(bitmapOr(a, b)), bitmapToArray(bitmapAnd(a, b)), bitmapToArray(bitmapXor(a, b)), bitmapToArray(bitmapAndnot(a, b)), bitmapToArray(bitmapSubsetInRange(a, 1, 7)), bitmapToArray(bitmapSubsetLimit(a, 2, 2)), bitmapToArray(subBitmap(a, 1, 2)), bitmapToArray(bitmapTransform(a, [3, 9], [2, 4])), bitmapCardinality(a), bitmapXorCardinality(a, b), bitmapHasAny(a, b), bitmapHasAll(a, b), bitmapMin(a), bitmapMax(a);
+SELECT bitmapContains(bitmapBuild([7]), n), bitmapContains(bitmapBuild([1]), 257), bitmapMin(bitmapBuild(arr)) FROM t;
+SELECT bitmapAnd(bitmapBuild([1]), bitmapBuild([300])) FROM t;
+SELECT bitmapCardinality(1) FROM t;
+SELECT groupBitmap(s) FROM t;
