@@ -1,10 +1,13 @@
 //! What a statement did, for the page to show.
 
+use std::ops::Range;
 use std::rc::Rc;
 
-use super::{PartChange, TableId};
+use super::{Database, PartChange, TableId};
 use crate::error::Error;
-use crate::storage::{IndexStep, Part, PartSelection};
+use crate::runtime::Environment;
+use crate::sql::ast;
+use crate::storage::{Combined, IndexStep, Layout, Moves, Part, PartSelection, Partition, Purpose};
 use crate::types::{Block, Schema};
 
 /// Events refer to earlier ones by their position in the statement's list.
@@ -29,19 +32,53 @@ pub enum Event {
         block: Block,
         /// The view runs whose outputs, end to end, are the block. None if it came from the statement itself.
         from: Vec<usize>,
+        /// The number that its rows carry.
+        insert: u32,
     },
+    /// Only when traced: the table took the latest arrival and, if it has parts, sorted it.
+    Accepted(Option<Rc<Sorting>>),
+    /// Only when traced: where the rows of the parts that the next event retires went, hidden rows included.
+    Moved(Moves),
+    /// Only when traced: the statement's own query started.
+    Query(Rc<QueryRun>),
+    /// Only when traced: that query gave a block.
+    Selected(Block),
     /// Only when traced: a view ran on the block of an earlier arrival.
     ViewRun {
-        view: TableId,
+        run: Rc<QueryRun>,
         arrival: usize,
-        schema: Schema,
-        output: Block,
+        output: Vec<Block>,
     },
     /// A view, or the write of its output, failed.
     ViewFailure {
         view: TableId,
         error: Error,
     },
+}
+
+/// All that it takes to run a query again as it ran.
+#[derive(Debug)]
+pub struct QueryRun {
+    pub query: ast::Query,
+    pub schema: Schema,
+    /// The materialized view whose query it is.
+    pub view: Option<TableId>,
+    /// The block that stood in for the view's source.
+    pub inserted: Option<(TableId, Block)>,
+    pub database: Database,
+    pub environment: Environment,
+}
+
+/// A block on its way to becoming parts.
+#[derive(Debug)]
+pub struct Sorting {
+    pub layout: Rc<Layout>,
+    pub purpose: Purpose,
+    /// In order of first appearance, each with its rows in `combined`.
+    pub partitions: Vec<(Partition, Range<usize>)>,
+    /// The partition of each row of the block. Empty if there is only one.
+    pub sections: Vec<u32>,
+    pub combined: Combined,
 }
 
 /// One scan of a MergeTree table.
@@ -51,6 +88,7 @@ pub struct Read {
     /// The projection whose parts were read instead of the table's.
     pub projection: Option<String>,
     pub is_final: bool,
+    pub has_prewhere: bool,
     pub steps: Vec<IndexStep>,
     /// Every active part, and what the indexes left of it.
     pub parts: Vec<(Rc<Part>, PartSelection)>,

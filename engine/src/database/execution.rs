@@ -4,11 +4,11 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use super::read::Reader;
-use super::{Database, Event, Outcome, PartChange, Rows, TableId};
+use super::{Database, Event, Outcome, PartChange, QueryRun, Rows, TableId};
 use crate::error::{Code, Error, Result};
 use crate::runtime::Environment;
 use crate::sql::ast::{self, StatementKind, System};
-use crate::storage::{Origin, Part};
+use crate::storage::{Moves, Origin, Part};
 use crate::types::{Block, Schema};
 use crate::{expr, query, sql};
 
@@ -19,11 +19,12 @@ pub(super) struct Execution {
     pub environment: Environment,
     pub is_traced: bool,
     events: Events,
+    parts_made: u32,
 }
 
 impl Execution {
     pub fn new(database: Database, is_traced: bool) -> Self {
-        Self { environment: database.environment(), database, is_traced, events: Events::default() }
+        Self { environment: database.environment(), database, is_traced, events: Events::default(), parts_made: 0 }
     }
 
     pub async fn run(mut self, text: String) -> Outcome {
@@ -121,9 +122,10 @@ impl Execution {
 
     pub async fn select(&self, query: &ast::Query) -> Result<Rows> {
         let environment = expr::with_settings(&self.environment, &query.first_select().settings)?;
-        let mut plan = query::plan(query, self.reader(), &self.environment).await?;
+        let mut plan = self.plan_own_query(query, self.reader(), None).await?;
         let mut blocks = Vec::new();
         while let Some(block) = plan.next().await? {
+            self.trace(|| Event::Selected(block.clone()));
             blocks.push(block);
         }
         Ok(Rows {
@@ -132,6 +134,22 @@ impl Execution {
             environment,
             ..self.rows((plan.schema().clone(), blocks))
         })
+    }
+
+    /// Plans a query that no insert set off. `view` is the one whose query it is, if any.
+    pub async fn plan_own_query(
+        &self,
+        query: &ast::Query,
+        reader: Rc<Reader>,
+        view: Option<&TableId>,
+    ) -> Result<query::Plan> {
+        let start = self.is_traced.then(|| (reader.database.clone(), self.environment.fork()));
+        let plan = query::plan(query, reader, &self.environment).await?;
+        if let Some((database, environment)) = start {
+            let (query, schema, view) = (query.clone(), plan.schema().clone(), view.cloned());
+            self.record(Event::Query(Rc::new(QueryRun { query, schema, view, inserted: None, database, environment })));
+        }
+        Ok(plan)
     }
 
     pub fn rows(&self, (schema, blocks): (Schema, Vec<Block>)) -> Rows {
@@ -156,6 +174,16 @@ impl Execution {
         self.events.borrow().len() - 1
     }
 
+    /// Records an event only if the statement is traced.
+    pub fn trace(&self, event: impl FnOnce() -> Event) -> Option<usize> {
+        self.is_traced.then(|| self.record(event()))
+    }
+
+    /// Keeps track of so many rows, if the statement is traced.
+    pub fn moves(&self, rows: usize) -> Moves {
+        if self.is_traced { Moves::tracking(rows) } else { Moves::default() }
+    }
+
     pub fn origin_from(&self, parents: &[Rc<Part>]) -> Origin {
         Origin::derived_from(parents, self.database.now, self.database.statements)
     }
@@ -166,8 +194,12 @@ impl Execution {
         id: &TableId,
         change: PartChange,
         retired: Vec<Rc<Part>>,
-        made: Option<Part>,
+        mut made: Option<Part>,
     ) -> Result<()> {
+        if let Some(part) = &mut made {
+            part.origin.number = self.parts_made;
+            self.parts_made += 1;
+        }
         let (made, now, statement) = (made.map(Rc::new), self.database.now, self.database.statements);
         self.database.table_mut(id)?.parts.apply(change, &retired, made.as_ref(), now, statement);
         self.record(Event::Parts { table: id.clone(), change, retired, made });

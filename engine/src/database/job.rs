@@ -63,6 +63,14 @@ impl Job {
     }
 }
 
+impl Future for Job {
+    type Output = Outcome;
+
+    fn poll(mut self: Pin<&mut Self>, context: &mut Context) -> Poll<Outcome> {
+        self.task.as_mut().poll(context)
+    }
+}
+
 impl Outcome {
     pub fn reads(&self) -> impl Iterator<Item = &Read> {
         self.events.iter().filter_map(|event| if let Event::Read(read) = event { Some(read) } else { None })

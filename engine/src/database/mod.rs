@@ -39,7 +39,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 pub use definition::{Definition, Engine, MaterializedView, Projection};
-pub use event::{Event, Read};
+pub use event::{Event, QueryRun, Read, Sorting};
 pub use job::{Job, Outcome, Rows};
 pub use merges::{MergeOptions, MergePlan, MergeReason, MergeRows, Proposal};
 pub use part_set::{Mutation, PartChange, PartEvent, PartSet};

@@ -5,12 +5,12 @@ use std::rc::Rc;
 use super::execution::Execution;
 use super::merges::ttl;
 use super::partitions::parts_in;
-use super::{Engine, Mutation, PartChange, Table, TableId};
+use super::{Engine, Event, Mutation, PartChange, Table, TableId};
 use crate::error::{Code, Result};
 use crate::expr::Expr;
 use crate::runtime::Environment;
 use crate::sql::ast::{self, AlterCommand, DefaultKind, Element};
-use crate::storage::{Columns, Part, PartName};
+use crate::storage::{Columns, Loss, Moves, Part, PartName};
 use crate::types::{Block, Buffer, Column, DataType, Field, Value, rows_where};
 use crate::{bail, error, query};
 
@@ -44,6 +44,7 @@ struct Rewrite<'a> {
     block: Block,
     visible: Option<Buffer<u8>>,
     is_changed: bool,
+    moves: Moves,
 }
 
 impl Execution {
@@ -108,17 +109,25 @@ impl Execution {
     async fn mutate_parts(&mut self, id: &TableId, mutation: &Mutation, changes: &[Change]) -> Result<()> {
         let table = self.database.table(id)?.clone();
         for part in table.parts.awaiting(mutation) {
-            let mutated = self.mutated(&table, &part, mutation, changes).map_err(|error| match error.code() {
-                Code::MemoryLimitExceeded | Code::NotImplemented | Code::InvalidPartitionValue => error,
-                _ => error.with_code(Code::Unfinished).during(format_args!("mutating the part {}", part.name)),
-            })?;
+            let (mutated, moves) =
+                self.mutated(&table, &part, mutation, changes).map_err(|error| match error.code() {
+                    Code::MemoryLimitExceeded | Code::NotImplemented | Code::InvalidPartitionValue => error,
+                    _ => error.with_code(Code::Unfinished).during(format_args!("mutating the part {}", part.name)),
+                })?;
             self.environment.work.spend(part.rows).await?;
+            self.trace(|| Event::Moved(moves));
             self.change_parts(id, PartChange::Mutation, vec![part], Some(mutated))?;
         }
         Ok(())
     }
 
-    fn mutated(&self, table: &Table, part: &Rc<Part>, mutation: &Mutation, changes: &[Change]) -> Result<Part> {
+    fn mutated(
+        &self,
+        table: &Table,
+        part: &Rc<Part>,
+        mutation: &Mutation,
+        changes: &[Change],
+    ) -> Result<(Part, Moves)> {
         let (layout, environment, parents) = (&part.layout, &self.environment, std::slice::from_ref(part));
         let (block, visible) = (part.block(environment)?, part.visible.clone());
         let mut rewrite = Rewrite {
@@ -128,6 +137,7 @@ impl Execution {
             block,
             visible,
             is_changed: false,
+            moves: self.moves(part.rows),
         };
         let mut projections: Vec<&str> = part.projections.iter().map(|(name, _)| name.as_str()).collect();
         for (change, command) in changes.iter().zip(&mutation.commands) {
@@ -139,7 +149,8 @@ impl Execution {
             match change {
                 Change::Expire => {
                     rewrite.drop_hidden();
-                    rewrite.block = ttl::apply(&table.definition.sql, layout, &rewrite.block, environment)?.1;
+                    rewrite.block =
+                        ttl::apply(&table.definition.sql, layout, &rewrite.block, environment, &mut rewrite.moves)?.1;
                     rewrite.is_changed = true;
                 }
                 Change::BuildProjection(name) => {
@@ -166,15 +177,22 @@ impl Execution {
             super::projections::build(wanted, &mut mutated, environment)?;
         }
         (mutated.name, mutated.origin) = (name, origin);
-        Ok(mutated)
+        Ok((mutated, rewrite.moves))
     }
 
     async fn mutate_blocks(&mut self, table: &Table, commands: &[AlterCommand]) -> Result<()> {
         let changes = self.bind_changes(table, commands).await?;
         let (columns, environment) = (&*table.definition.columns, &self.environment);
         let mutated = |block: &Block| {
-            let mut rewrite =
-                Rewrite { columns, name: None, environment, block: block.clone(), visible: None, is_changed: false };
+            let mut rewrite = Rewrite {
+                columns,
+                name: None,
+                environment,
+                block: block.clone(),
+                visible: None,
+                is_changed: false,
+                moves: Moves::default(),
+            };
             changes.iter().try_for_each(|change| rewrite.apply(change)).map(|()| rewrite.block)
         };
         let blocks = table.blocks.iter().map(mutated).collect::<Result<_>>()?;
@@ -293,6 +311,7 @@ impl Rewrite<'_> {
 
     fn drop_hidden(&mut self) {
         if let Some(visible) = self.visible.take() {
+            self.moves.keep_flagged(visible.iter().copied(), Loss::Deleted);
             self.block = self.block.keep(&rows_where(&visible));
             self.is_changed = true;
         }

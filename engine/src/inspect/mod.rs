@@ -17,14 +17,18 @@ pub mod words;
 pub mod samples;
 pub mod script;
 
+pub mod lineage;
+pub mod passage;
 pub mod report;
 pub mod rows;
 pub mod scene;
+pub mod spotlight;
 pub mod workspace;
 
 pub mod automatic;
 pub mod download;
 pub mod export;
+pub mod insert_steps;
 pub mod merge_steps;
 pub mod merge_tree;
 pub mod saved;

@@ -37,6 +37,13 @@ impl Default for Environment {
     }
 }
 
+impl Environment {
+    /// A copy that will draw the same random numbers, apart from this one.
+    pub fn fork(&self) -> Self {
+        Self { random: Rc::new(Random::clone(&self.random)), work: Rc::default(), ..self.clone() }
+    }
+}
+
 /// SplitMix64: the same script always draws the same numbers.
 #[derive(Debug, Clone, Default)]
 pub struct Random(Cell<u64>);

@@ -1,7 +1,7 @@
 //! A part: sorted rows of one partition, which never change once written.
 
 use std::cell::OnceCell;
-use std::rc::{Rc, Weak};
+use std::rc::Rc;
 
 use super::{Granules, Layout, PartName, Partition, Size, size};
 use crate::error::Result;
@@ -37,19 +37,32 @@ pub struct Origin {
     pub written_at: i64,
     /// The number of the statement that wrote the part, from 0.
     pub statement: u32,
+    /// Its place among the parts that the statement wrote.
+    pub number: u32,
     /// The numbers, from 1 and ascending, of the inserts whose rows went into the part.
     pub inserts: Rc<[u32]>,
-    /// The parts that were merged, mutated or copied to make it. They live as long as a snapshot holds them.
-    pub parents: Vec<(PartName, Weak<Part>)>,
+    /// The parts that were merged, mutated or copied to make it.
+    pub parents: Vec<(PartName, PartId)>,
+}
+
+/// Tells a part from every other in any table, and is the same when its statement runs again.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct PartId {
+    pub statement: u32,
+    pub number: u32,
 }
 
 impl Origin {
+    pub fn id(&self) -> PartId {
+        PartId { statement: self.statement, number: self.number }
+    }
+
     pub fn derived_from(parents: &[Rc<Part>], written_at: i64, statement: u32) -> Self {
         let mut inserts: Vec<u32> = parents.iter().flat_map(|parent| parent.origin.inserts.iter().copied()).collect();
         inserts.sort();
         inserts.dedup();
-        let parents = parents.iter().map(|parent| (parent.name.clone(), Rc::downgrade(parent))).collect();
-        Self { written_at, statement, inserts: inserts.into(), parents }
+        let parents = parents.iter().map(|parent| (parent.name.clone(), parent.origin.id())).collect();
+        Self { written_at, statement, number: 0, inserts: inserts.into(), parents }
     }
 }
 

@@ -42,13 +42,24 @@ fn a_traced_insert_records_each_stop_of_its_block() {
     let describe = |event: &Event| match event {
         Event::Arrival { block, from, .. } => format!("{} rows from {from:?}", block.rows),
         Event::Parts { change: PartChange::Insert, made: Some(part), .. } => part.name.to_string(),
-        Event::ViewRun { view, arrival, output, .. } => format!("{view} on {arrival} gives {}", output.rows),
+        Event::ViewRun { run, arrival, output } => {
+            format!("{} on {arrival} gives {}", run.view.as_ref().unwrap(), output[0].rows)
+        }
+        Event::Accepted(_) => "accepted".to_owned(),
         Event::ViewFailure { view, error } => format!("{view} fails with {}", error.code().number()),
         other => panic!("{other:?}"),
     };
     assert_eq!(
         Vec::from_iter(outcome.events.iter().map(describe)),
-        ["3 rows from []", "all_1_1_0", "default.odd on 0 gives 2", "2 rows from [2]", "default.broken fails with 395"]
+        [
+            "3 rows from []",
+            "accepted",
+            "all_1_1_0",
+            "default.odd on 0 gives 2",
+            "2 rows from [3]",
+            "accepted",
+            "default.broken fails with 395"
+        ]
     );
 }
 

@@ -10,12 +10,12 @@ use std::rc::Rc;
 
 use super::execution::Execution;
 use super::read::Reader;
-use super::{Table, TableId};
+use super::{Event, Table, TableId};
 use crate::error::{At, Error, Result};
 use crate::formats::{self, Format};
 use crate::sql::ast::{self, DefaultKind, ExprKind, InsertSource, InsertTarget, TableSource};
 use crate::types::Field;
-use crate::{bail, error, expr, query};
+use crate::{bail, error, expr};
 use incoming::{Incoming, read_rows_to_stored};
 use pipeline::Pipeline;
 
@@ -23,7 +23,8 @@ use pipeline::Pipeline;
 enum Matching<'a> {
     /// In order, into these columns.
     ByPosition(&'a [usize]),
-    ByName,
+    /// As this view writes.
+    ByName(&'a TableId),
 }
 
 impl Execution {
@@ -90,7 +91,7 @@ impl Execution {
             self.database.put(Table { parts: Default::default(), blocks: Vec::new(), ..Table::clone(&target) });
         }
         let pipeline = Pipeline::new(self, &target.id, !replaces, false)?;
-        self.write_query(pipeline, query, reader, Matching::ByName).await
+        self.write_query(pipeline, query, reader, Matching::ByName(id)).await
     }
 
     async fn write_query(
@@ -100,10 +101,11 @@ impl Execution {
         reader: Rc<Reader>,
         matching: Matching<'_>,
     ) -> Result<()> {
-        let mut plan = query::plan(query, reader, &self.environment).await?;
+        let view = if let Matching::ByName(view) = matching { Some(view) } else { None };
+        let mut plan = self.plan_own_query(query, reader, view).await?;
         let (schema, columns) = (plan.schema().clone(), pipeline.columns());
         let incoming = match matching {
-            Matching::ByName => Incoming::by_name(&schema, &columns),
+            Matching::ByName(_) => Incoming::by_name(&schema, &columns),
             Matching::ByPosition(positions) if positions.len() == schema.len() => {
                 Incoming::by_position(&schema, positions, &columns, self.environment.settings.insert_null_as_default)
             }
@@ -118,6 +120,7 @@ impl Execution {
             }
         };
         while let Some(block) = plan.next().await? {
+            self.trace(|| Event::Selected(block.clone()));
             pipeline.push(self, incoming.to_stored(&block, &self.environment)?).await?;
         }
         // The plan holds a snapshot, which would make the last writes copy their tables.

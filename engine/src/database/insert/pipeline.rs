@@ -8,7 +8,7 @@ use std::rc::Rc;
 use super::incoming::Incoming;
 use super::squash::{Batch, Squash};
 use crate::database::execution::Execution;
-use crate::database::{Engine, Event, Table, TableId};
+use crate::database::{Engine, Event, QueryRun, Table, TableId};
 use crate::error::{Code, Result};
 use crate::functions::hash::sip_hash128;
 use crate::runtime::{Environment, Task};
@@ -106,9 +106,9 @@ impl Destination {
         Box::pin(async move {
             let mut arrived = None;
             if let Some((block, from)) = batch {
-                let arrival = execution.is_traced.then(|| {
-                    execution.record(Event::Arrival { table: self.table.clone(), block: block.clone(), from })
-                });
+                let (table, insert) = (&self.table, execution.database.inserts);
+                let arrival =
+                    execution.trace(|| Event::Arrival { table: table.clone(), block: block.clone(), from, insert });
                 execution.write(&self.table, &block, hash)?;
                 execution.environment.work.spend(block.rows).await?;
                 arrived = Some((block, arrival));
@@ -139,11 +139,7 @@ impl ViewStep {
         is_last: bool,
     ) -> Result<()> {
         if let Some((source, block, arrival)) = input {
-            let (schema, outputs) = execution.run_view(&self.view, source, block).await?;
-            let run = arrival.map(|arrival| {
-                let output = if outputs.is_empty() { Block::empty(&schema) } else { Block::concat(&outputs) };
-                execution.record(Event::ViewRun { view: self.view.id.clone(), arrival, schema: schema.clone(), output })
-            });
+            let (schema, outputs, run) = execution.run_view(&self.view, source, block, arrival).await?;
             let columns = self.target.columns.clone();
             let incoming = Incoming::by_name(&schema, &columns);
             for (output, number) in outputs.iter().zip(0_u32..) {
@@ -174,21 +170,40 @@ impl ViewStep {
 }
 
 impl Execution {
-    async fn run_view(&mut self, view: &Table, source: &TableId, block: &Block) -> Result<(Schema, Vec<Block>)> {
+    /// `arrival` is the block's event, if the statement is traced. The run's own event is then returned too.
+    async fn run_view(
+        &mut self,
+        view: &Table,
+        source: &TableId,
+        block: &Block,
+        arrival: Option<usize>,
+    ) -> Result<(Schema, Vec<Block>, Option<usize>)> {
         let Some(definition) = view.materialized_view() else { unreachable!("only materialized views fire") };
         let reader = self.reader().with_inserted(source, block.clone())?;
         let environment = Environment { database: view.id.database.clone(), ..self.environment.clone() };
+        let start = arrival.map(|arrival| (arrival, environment.fork()));
         let mut plan = query::plan(&definition.query, reader, &environment).await?;
         let (schema, mut outputs) = (plan.schema().clone(), Vec::new());
         while let Some(output) = plan.next().await? {
             outputs.push(output);
         }
         drop(plan);
+        let run = start.map(|(arrival, environment)| {
+            let run = QueryRun {
+                query: (*definition.query).clone(),
+                schema: schema.clone(),
+                view: Some(view.id.clone()),
+                inserted: Some((source.clone(), block.clone())),
+                database: self.database.clone(),
+                environment,
+            };
+            self.record(Event::ViewRun { run: Rc::new(run), arrival, output: outputs.clone() })
+        });
         let state = &mut self.database.table_mut(&view.id)?.view;
         state.blocks += 1;
         state.rows_in += block.rows as u64;
         state.rows_out += outputs.iter().map(|output| output.rows as u64).sum::<u64>();
-        Ok((schema, outputs))
+        Ok((schema, outputs, run))
     }
 }
 

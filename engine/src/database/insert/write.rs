@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use crate::database::execution::Execution;
 use crate::database::merges::reserve_for_sorting;
-use crate::database::{Definition, Engine, Event, PartChange, TableId, projections};
+use crate::database::{Definition, Engine, Event, PartChange, Sorting, TableId, projections};
 use crate::error::Result;
 use crate::runtime::Environment;
 use crate::sql::ToSql;
@@ -29,6 +29,9 @@ impl Execution {
             }
             _ => {}
         }
+        if !matches!(definition.engine, Engine::MergeTree(_)) {
+            self.trace(|| Event::Accepted(None));
+        }
         self.environment.work.report(|progress| progress.rows_written += block.rows as u64);
         Ok(())
     }
@@ -45,7 +48,11 @@ impl Execution {
         self.check_part_count(id, layout)?;
         reserve_for_sorting(std::slice::from_ref(block))?;
         let collapses = self.environment.settings.optimize_on_insert && layout.rule != Rule::Plain;
-        for (partition, rows) in split_and_sort(layout, block, collapses, &self.environment)? {
+        let sorting = Rc::new(split_and_sort(layout, block, collapses, &self.environment)?);
+        self.trace(|| Event::Accepted(Some(sorting.clone())));
+        // A partition that collapses to nothing gets no part.
+        for (partition, rows) in sorting.partitions.iter().filter(|(_, rows)| !rows.is_empty()).cloned() {
+            let rows = sorting.combined.block.slice(rows);
             let (written_at, statement, insert) = (self.database.now, self.database.statements, self.database.inserts);
             let parts = &mut self.database.table_mut(id)?.parts;
             let name = PartName::fresh(partition.id.clone(), parts.next_block_number(), collapses.into());
@@ -58,7 +65,7 @@ impl Execution {
                 parts.recent_blocks.push_front(entry);
                 parts.recent_blocks.truncate(window.try_into().unwrap_or(usize::MAX));
             }
-            let origin = Origin { written_at, statement, inserts: Rc::new([insert]), parents: Vec::new() };
+            let origin = Origin { written_at, statement, inserts: Rc::new([insert]), ..Origin::default() };
             let mut part = Part::new(layout.clone(), name, Rc::new(partition), rows, origin)?;
             projections::build(&definition.projections, &mut part, &self.environment)?;
             self.change_parts(id, PartChange::Insert, Vec::new(), Some(part))?;
@@ -86,13 +93,8 @@ impl Execution {
     }
 }
 
-/// The rows of each partition, sorted, and collapsed by the engine's rule if asked. One that collapses to nothing is left out.
-fn split_and_sort(
-    layout: &Layout,
-    block: &Block,
-    collapses: bool,
-    environment: &Environment,
-) -> Result<Vec<(Partition, Block)>> {
+/// The rows of each partition, sorted, and collapsed by the engine's rule if asked.
+fn split_and_sort(layout: &Rc<Layout>, block: &Block, collapses: bool, environment: &Environment) -> Result<Sorting> {
     let purpose = if collapses { Purpose::Merge } else { Purpose::Sort };
     let keys = layout.partition_key.evaluate(block)?;
     let partition_at =
@@ -100,8 +102,9 @@ fn split_and_sort(
     let groups = if keys.is_empty() { Default::default() } else { GroupIndex::default().insert(&keys, block.rows) };
     let (count, limit) = (groups.first_rows.len() as u64, environment.settings.max_partitions_per_insert_block);
     if count <= 1 {
-        let rows = combine(layout, block, None, purpose)?.block;
-        return Ok(Vec::from_iter((rows.rows > 0).then(|| (partition_at(0), rows))));
+        let combined = combine(layout, block, None, purpose)?;
+        let partitions = vec![(partition_at(0), 0..combined.block.rows)];
+        return Ok(Sorting { layout: layout.clone(), purpose, partitions, sections: Vec::new(), combined });
     } else if count > limit && limit > 0 {
         bail!(
             TooManyParts,
@@ -112,12 +115,12 @@ fn split_and_sort(
     }
     let combined = combine(layout, block, Some(groups.ids.clone().into()), purpose)?;
     let mut start = 0;
-    let partitions = groups.first_rows.iter().zip(0..).filter_map(|(&first, group)| {
+    let partitions = groups.first_rows.iter().zip(0..).map(|(&first, group)| {
         let rows = start..combined.kept.partition_point(|&row| groups.ids[row as usize] <= group);
         start = rows.end;
-        (!rows.is_empty()).then(|| (partition_at(first), combined.block.slice(rows)))
+        (partition_at(first), rows)
     });
-    Ok(partitions.collect())
+    Ok(Sorting { layout: layout.clone(), purpose, partitions: partitions.collect(), sections: groups.ids, combined })
 }
 
 fn check_constraints(definition: &Definition, block: &Block, environment: &Environment) -> Result<()> {

@@ -7,11 +7,11 @@ pub(super) mod ttl;
 use std::rc::Rc;
 
 use super::execution::Execution;
-use super::{Database, PartChange, TableId, projections};
+use super::{Database, Event, PartChange, TableId, projections};
 use crate::error::Result;
 use crate::runtime::{Environment, memory};
 use crate::sql::quote_string;
-use crate::storage::{Combined, Eagerness, Layout, Part, PartName, Purpose, Rule, combine, select_merge};
+use crate::storage::{Combined, Eagerness, Layout, Loss, Moves, Part, PartName, Purpose, Rule, combine, select_merge};
 use crate::types::{Block, GroupIndex};
 use crate::{bail, error};
 
@@ -106,7 +106,7 @@ impl Database {
 
     /// Works a merge out without applying it.
     pub fn preview_merge(&self, plan: &MergePlan, options: &MergeOptions) -> Result<MergeRows> {
-        self.merge_rows(plan, options, &self.environment())
+        self.merge_rows(plan, options, &self.environment(), &mut Moves::default())
     }
 
     /// The statements that apply a merge, here and on a real server.
@@ -151,7 +151,13 @@ impl Database {
             .cloned()
     }
 
-    fn merge_rows(&self, plan: &MergePlan, options: &MergeOptions, environment: &Environment) -> Result<MergeRows> {
+    fn merge_rows(
+        &self,
+        plan: &MergePlan,
+        options: &MergeOptions,
+        environment: &Environment,
+        moves: &mut Moves,
+    ) -> Result<MergeRows> {
         let table = self.table(&plan.table)?;
         let layout = table.layout_for("merges")?;
         let blocks: Vec<Block> =
@@ -159,13 +165,20 @@ impl Database {
         reserve_for_sorting(&blocks)?;
         let input = Block::concat(&blocks);
         let combined = combine(&layout, &input, None, if options.cleanup { Purpose::Cleanup } else { Purpose::Merge })?;
+        let flags = plan
+            .sources
+            .iter()
+            .flat_map(|part| (0..part.rows).map(|row| part.visible.as_ref().map_or(1, |visible| visible[row])));
+        moves.keep_flagged(flags, Loss::Deleted);
+        moves.combine(&layout.rule, &combined);
         let (mut survivors, mut output) = if table.parts.ttl_merges_stopped {
             ((0..combined.block.rows as u32).collect(), combined.block.clone())
         } else {
-            ttl::apply(&table.definition.sql, &layout, &combined.block, environment)?
+            ttl::apply(&table.definition.sql, &layout, &combined.block, environment, moves)?
         };
         if let Some(columns) = &options.deduplicate_by {
             let firsts = GroupIndex::default().insert(&output.project(columns).columns, output.rows).first_rows;
+            moves.keep(output.rows, &firsts, Loss::Duplicate);
             (survivors, output) = (firsts.iter().map(|&row| survivors[row as usize]).collect(), output.keep(&firsts));
         }
         Ok(MergeRows { input, combined, survivors, output })
@@ -186,7 +199,8 @@ impl Execution {
 
     fn apply_merge(&mut self, plan: MergePlan, options: &MergeOptions) -> Result<()> {
         self.check_merges_run(&plan.table)?;
-        let output = self.database.merge_rows(&plan, options, &self.environment)?.output;
+        let mut moves = self.moves(plan.sources.iter().map(|part| part.rows).sum());
+        let output = self.database.merge_rows(&plan, options, &self.environment, &mut moves)?.output;
         let (first, origin) = (&plan.sources[0], self.origin_from(&plan.sources));
         let mut part = Part::new(first.layout.clone(), plan.result, first.partition.clone(), output, origin)?;
         let definition = self.database.table(&plan.table)?.definition.clone();
@@ -198,6 +212,7 @@ impl Execution {
             _ => is_everywhere(&projection.name),
         });
         projections::build(wanted, &mut part, &self.environment)?;
+        self.trace(|| Event::Moved(moves));
         self.change_parts(&plan.table, PartChange::Merge, plan.sources, Some(part))
     }
 

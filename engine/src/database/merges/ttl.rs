@@ -5,7 +5,7 @@ use crate::error::{At, Result};
 use crate::expr::{self, Expr};
 use crate::runtime::Environment;
 use crate::sql::ast::{self, TtlAction};
-use crate::storage::{ColumnSpec, Columns, Layout, Part, Purpose, combine};
+use crate::storage::{ColumnSpec, Columns, Layout, Loss, Moves, Part, Purpose, Rule, combine};
 use crate::types::{Block, DataType, Field, GroupIndex, Value, rows_where};
 use crate::{bail, error};
 
@@ -30,7 +30,7 @@ pub fn check(sql: &ast::Create, layout: &Layout, environment: &Environment) -> R
             }
         }
     }
-    apply(sql, layout, &Block::empty(layout.columns.stored()), environment).map(drop)
+    apply(sql, layout, &Block::empty(layout.columns.stored()), environment, &mut Moves::default()).map(drop)
 }
 
 /// The rows after expiry, and for each, which row of `block` it was.
@@ -39,6 +39,7 @@ pub fn apply(
     layout: &Layout,
     block: &Block,
     environment: &Environment,
+    moves: &mut Moves,
 ) -> Result<(Vec<u32>, Block)> {
     let (mut origins, mut block): (Vec<u32>, _) = ((0..block.rows as u32).collect(), block.clone());
     for rule in &sql.storage.ttl {
@@ -46,12 +47,15 @@ pub fn apply(
         let kept = match &rule.action {
             TtlAction::Delete => {
                 let kept = rows_where(&Vec::from_iter(expired.iter().map(|flag| flag ^ 1)));
+                moves.keep(block.rows, &kept, Loss::Expired);
                 block = block.keep(&kept);
                 kept
             }
             TtlAction::GroupBy { keys, assignments } => {
                 let (kept, rolled_up) = roll_up(keys, assignments, &expired, layout, &block, environment)?;
                 let sorted = combine(layout, &rolled_up, None, Purpose::Sort)?;
+                moves.fold(block.rows, &kept);
+                moves.combine(&Rule::Plain, &sorted);
                 block = sorted.block;
                 sorted.kept.iter().map(|&row| kept[row as usize]).collect()
             }
@@ -77,7 +81,7 @@ pub fn would_change(sql: &ast::Create, part: &Part, environment: &Environment) -
         return Ok(false);
     }
     let before = part.visible_block(environment)?;
-    let (_, after) = apply(sql, &part.layout, &before, environment)?;
+    let (_, after) = apply(sql, &part.layout, &before, environment, &mut Moves::default())?;
     if part.layout.settings.ttl_only_drop_parts || after.rows != before.rows {
         return Ok(before.rows > 0 && (after.rows == 0 || !part.layout.settings.ttl_only_drop_parts));
     }

@@ -67,6 +67,7 @@ impl PartsTable {
             table: self.id().clone(),
             projection: self.projection.clone(),
             is_final,
+            has_prewhere: false,
             steps: pruner.steps(),
             parts,
             skips_matching_granules,
@@ -198,6 +199,7 @@ impl query::Table for PartsTable {
     fn scan(self: Rc<Self>, request: ScanRequest) -> Result<Blocks> {
         let only_counts = request.only_counts && request.prewhere.is_none();
         let read = self.plan_read(&request.filter, request.is_final, only_counts, &request.environment);
+        let read = Read { has_prewhere: request.prewhere.is_some(), ..read };
         request.environment.work.report(|progress| progress.rows_to_read += read.rows_read());
         self.events.borrow_mut().push(Event::Read(read.clone()));
         if request.is_final {

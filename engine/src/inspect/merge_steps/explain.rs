@@ -51,7 +51,7 @@ impl Run<'_> {
         Ok(Explanation { headline: format!("{shared}{outcome}."), workings, note })
     }
 
-    fn key(&self) -> Result<String> {
+    pub fn key(&self) -> Result<String> {
         let key = &self.layout.sorting_key;
         let columns = key.evaluate(&self.input.slice(0..1))?;
         let values =

@@ -1,11 +1,14 @@
 //! A merge, one key at a time.
 
+mod ancestry;
 mod explain;
 mod stepper;
 #[cfg(test)]
 mod tests;
 
 use std::rc::Rc;
+
+pub use explain::Run;
 
 use super::Question;
 use super::rows::{ColumnHead, Row};

@@ -3,11 +3,12 @@
 use std::ops::Range;
 use std::rc::Rc;
 
+use super::ancestry::Ancestry;
 use super::explain::Run;
 use super::{Explanation, MergeStep, PartWindow, Seek, WhichMerge};
 use crate::database::{Event, MergeOptions, MergePlan, MergeRows, PartChange};
 use crate::error::Result;
-use crate::inspect::rows::{Ancestry, Change, Pen, Row, Tone, heads_of_table};
+use crate::inspect::rows::{Change, Pen, Row, Tone, heads_of_table};
 use crate::inspect::scene::CardId;
 use crate::inspect::words::{count, number};
 use crate::inspect::workspace::Moment;
@@ -227,8 +228,7 @@ impl Stepper {
             ..(current.end + margin).min(current.start + MOST_ROWS_OF_A_KEY).min(end);
         let mut rows = self.draw(&self.input, shown.clone(), shown.start - start)?;
         for (row, input) in rows.iter_mut().zip(shown) {
-            let (part, position) = self.ancestry.locate(input);
-            row.inserts = moment.lineage.inserts(part, position);
+            row.inserts = moment.inserts_behind([self.ancestry.locate(input)].into_iter());
             row.tone = if input < current.start {
                 Tone::Past
             } else if input < current.end {
@@ -243,7 +243,8 @@ impl Stepper {
     fn draw_output(&self, moment: &Moment, range: Range<u32>) -> Result<Vec<Row>> {
         let mut rows = self.draw(&self.output, range.clone(), range.start)?;
         for (row, index) in rows.iter_mut().zip(range) {
-            row.inserts = moment.lineage.inserts_after(&self.ancestry, self.survivors[index as usize]);
+            let inputs = self.ancestry.contributors(self.survivors[index as usize]);
+            row.inserts = moment.inserts_behind(inputs.iter().map(|&input| self.ancestry.locate(input)));
         }
         Ok(rows)
     }

@@ -1,13 +1,11 @@
 //! Rows as text, a window at a time.
 
 mod draw;
-mod lineage;
 
 use std::ops::Range;
 use std::rc::Rc;
 
 pub use draw::{Pen, heads, heads_of_table};
-pub use lineage::{Ancestry, Lineage, MOST_INSERTS};
 
 use super::Question;
 use super::scene::CardId;
@@ -109,7 +107,10 @@ impl Question for RowsOf {
                 let block = found.block(moment, rows.clone())?;
                 (heads(&result.schema), Pen(&result.environment).rows(&result.schema, &block, rows.start)?)
             }
-            Found::Part(part) => (heads_of_table(&part.layout), rows_of_part(moment, part, rows)?),
+            Found::Part(part) => {
+                moment.learn_inserts(part).await?;
+                (heads_of_table(&part.layout), rows_of_part(moment, part, rows)?)
+            }
         };
         Ok(RowWindow { columns, total, rows })
     }
@@ -120,8 +121,8 @@ pub fn rows_of_part(moment: &Moment, part: &Rc<Part>, range: Range<usize>) -> Re
     let block = Found::Part(part).block(moment, range.clone())?;
     let mut rows = Pen(&moment.database().environment()).rows(part.layout.columns.stored(), &block, range.start)?;
     for (row, index) in rows.iter_mut().zip(range) {
-        row.inserts = moment.lineage.inserts(part, index as u32);
-        row.was = moment.lineage.predecessor(part, index as u32);
+        row.inserts = moment.inserts_behind([(part, index as u32)].into_iter());
+        row.was = moment.predecessor(part, index as u32);
         if part.visible.as_ref().is_some_and(|visible| visible[index] == 0) {
             row.tone = Tone::Lost;
         }

@@ -164,7 +164,7 @@ impl Workspace {
         let before = previous.map(|outcome| outcome.database.clone()).unwrap_or_default();
         let (task, watch) = (self.tasks[position].clone(), Rc::new(Watch::default()));
         let watched = watch.clone();
-        let future = Box::pin(async move { (before.clone(), task.run(before, false, &watched).await) });
+        let future = Box::pin(async move { (before.clone(), task.run(before, &watched).await) });
         Running { position, started: (self.stopwatch)(), watch, future }
     }
 
@@ -179,10 +179,11 @@ impl Workspace {
         if memory::used() < budget {
             return false;
         }
+        let dropped_traces = self.records.iter().filter(|record| record.ledger.forget()).count() > 0;
         let last_useful = self.records[..=current].iter().rposition(|record| record.leaves_garbage).unwrap_or_default();
         let (ahead, behind) = (current + 1..self.records.len(), 1..current.min(last_useful + 1));
         let candidates = ahead.rev().chain(behind).take_while(|_| memory::used() >= budget);
-        candidates.filter(|&position| self.records[position].forget()).count() > 0
+        candidates.filter(|&position| self.records[position].forget()).count() > 0 || dropped_traces
     }
 }
 

@@ -1,13 +1,12 @@
 //! The step on show, with the history around it.
 
 use std::any::Any;
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use super::Record;
 use crate::database::{Database, Outcome};
 use crate::error::Result;
-use crate::inspect::rows::Lineage;
 use crate::inspect::script::{Script, Step};
 use crate::runtime::Progress;
 
@@ -17,13 +16,14 @@ pub struct Moment {
     pub records: Vec<Rc<Record>>,
     pub position: usize,
     pub outcome: Rc<Outcome>,
-    pub lineage: Lineage,
+    /// The time that has gone on running steps again, to mark rows with their inserts.
+    pub replayed_milliseconds: Cell<f64>,
     cache: RefCell<Vec<Rc<dyn Any>>>,
 }
 
 impl Moment {
     pub(super) fn new(script: Rc<Script>, records: Vec<Rc<Record>>, position: usize, outcome: Rc<Outcome>) -> Self {
-        Self { script, records, position, outcome, lineage: Lineage::default(), cache: RefCell::default() }
+        Self { script, records, position, outcome, replayed_milliseconds: Cell::default(), cache: RefCell::default() }
     }
 
     pub fn database(&self) -> &Database {
@@ -45,7 +45,7 @@ impl Moment {
         let kept = records.iter().enumerate().rev().find_map(|(index, record)| Some((index + 1, record.outcome()?)));
         let (next, mut database) = kept.map(|(next, outcome)| (next, outcome.database.clone())).unwrap_or_default();
         for record in &records[next..] {
-            database = record.replay(database, false).await.database;
+            database = record.replay(database).await.database;
         }
         database
     }

@@ -9,6 +9,7 @@ use super::Crash;
 use crate::database::{Database, Event, Outcome, TableId};
 use crate::error;
 use crate::error::Error;
+use crate::inspect::lineage::Ledger;
 use crate::inspect::report::Account;
 use crate::inspect::scene::StepKind;
 use crate::inspect::script::Script;
@@ -42,6 +43,7 @@ pub struct Record {
     pub statements_run: u32,
     /// The tables and views that it changed, ran or read.
     pub touched: Vec<TableId>,
+    pub ledger: Ledger,
     pub milliseconds: f64,
     /// Whether it, or the steps before it, may hold memory that later steps do not share.
     pub(super) leaves_garbage: bool,
@@ -64,7 +66,7 @@ impl Task {
     }
 
     /// Runs the statements up to the first that fails. The outcome is the last one's, with the events of them all.
-    pub async fn run(&self, database: Database, traced: bool, watch: &Watch) -> Outcome {
+    pub async fn run(&self, database: Database, watch: &Watch) -> Outcome {
         let mut outcome = Outcome { database, result: Ok(None), events: Vec::new(), progress: Progress::default() };
         if let Some(reason) = &self.crash {
             let error =
@@ -73,7 +75,7 @@ impl Task {
         }
         for sql in self.statements.iter() {
             watch.statements_started.update(|count| count + 1);
-            let mut job = if traced { outcome.database.start_traced(sql) } else { outcome.database.start(sql) };
+            let mut job = outcome.database.start(sql);
             let step = |_: &mut std::task::Context| {
                 let done = job.step();
                 watch.progress.set(job.progress());
@@ -110,6 +112,7 @@ impl Record {
         Self {
             succeeded: ran.saturating_sub(error.is_some().into()) as usize,
             leaves_garbage: leaves_garbage(&account, &outcome),
+            ledger: Ledger::of(&outcome),
             outcome: RefCell::new(Some(Rc::new(outcome))),
             task,
             account,
@@ -130,8 +133,8 @@ impl Record {
     }
 
     /// Runs the step again on the database before it.
-    pub async fn replay(&self, before: Database, traced: bool) -> Outcome {
-        self.task.run(before, traced, &Watch::default()).await
+    pub async fn replay(&self, before: Database) -> Outcome {
+        self.task.run(before, &Watch::default()).await
     }
 
     pub(super) fn keep(&self, outcome: Outcome) {

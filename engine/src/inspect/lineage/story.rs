@@ -1,0 +1,127 @@
+//! Sorts what a walk saw into a lane per table, and says where the rows are now.
+
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use super::sighting::{Happening, Sighting};
+use super::walk::Walk;
+use super::{Home, Lane, Trace, ascending};
+use crate::database::Table;
+use crate::error::Result;
+use crate::inspect::scene::CardId;
+use crate::inspect::spotlight::{Light, PartLight, Spotlight};
+use crate::inspect::words::{count, list};
+use crate::storage::PartId;
+
+/// A lane shows this many of its first hops, of its last, and of its losses.
+const HOPS_SHOWN: usize = 3;
+
+pub async fn tell(mut walk: Walk<'_>) -> Result<Trace> {
+    let (moment, database) = (walk.moment, walk.moment.database());
+    walk.sightings.retain(|sighting| sighting.position <= moment.position || sighting.home.is_none());
+    walk.sightings.sort_by_key(|sighting| (sighting.position, station_of(sighting)));
+    let mut present = HashMap::<PartId, Vec<u32>>::new();
+    std::mem::take(&mut walk.parts)
+        .into_iter()
+        .for_each(|((part, _), rows)| present.entry(part).or_default().extend(rows));
+
+    let mut homes: Vec<Option<&Home>> = Vec::new();
+    for home in walk.sightings.iter().map(|sighting| sighting.home.as_ref()) {
+        homes.extend((!homes.iter().any(|other| is_same(*other, home))).then_some(home));
+    }
+    let (mut lanes, mut spotlight) = (Vec::new(), Spotlight::default());
+    for home in homes {
+        let sightings: Vec<&Sighting> =
+            walk.sightings.iter().filter(|sighting| is_same(sighting.home.as_ref(), home)).collect();
+        let tables = database.tables().filter(|table| home.is_some_and(|home| home.created_by == table.created_by));
+        let table = tables.min_by_key(|table| table.is_view());
+        let card = table.map(|table| CardId::of(database, &table.id));
+        let lit = table.map_or(Vec::new(), |table| lights(table, &present));
+        let has_parts = sightings.iter().any(|sighting| match &sighting.happening {
+            Happening::Arrived { parts, .. } => !parts.is_empty() || sighting.is_loss(),
+            other => matches!(other, Happening::Rewritten { .. }),
+        });
+        let names: Vec<&str> = lit.iter().map(|(light, _)| light.part.as_str()).collect();
+        let now = match lit.iter().map(|(_, rows)| rows).sum::<usize>() {
+            _ if !has_parts => String::new(),
+            _ if table.is_none() => "The table has since been dropped.".to_owned(),
+            0 => "Nothing of it is left here.".to_owned(),
+            rows => format!("Now {} of {}.", count(rows, "row"), list(&names)),
+        };
+        let mut lane = Lane {
+            name: card.as_ref().or(home.map(|home| &home.card)).map_or("The result".to_owned(), CardId::label),
+            is_view: !has_parts && table.is_none_or(|table| table.is_view()),
+            hops: Vec::new(),
+            is_gone: has_parts && lit.is_empty(),
+            now,
+        };
+        for (skipped, sighting) in worth_showing(&sightings, walk.selected) {
+            lane.hops.push(super::Hop { skipped, ..sighting.hop(moment, walk.selected).await? });
+        }
+        lanes.push(lane);
+        if let Some(card) = card {
+            spotlight.add(card, "", lit.into_iter().map(|(light, _)| light).collect());
+        }
+    }
+    Ok(Trace { summary: summary(&walk, &lanes), lanes, spotlight: Rc::new(spotlight) })
+}
+
+fn summary(walk: &Walk, lanes: &[Lane]) -> String {
+    let names = |is_gone: bool| {
+        let tables = lanes.iter().filter(|lane| !lane.now.is_empty() && lane.is_gone == is_gone);
+        list(&Vec::from_iter(tables.map(|lane| &lane.name)))
+    };
+    match (names(false), names(true)) {
+        _ if lanes.is_empty() => "At this step, nothing of this row has been inserted yet.".to_owned(),
+        (kept, gone) if kept.is_empty() && gone.is_empty() => "No row of a part is known to be behind it.".to_owned(),
+        (kept, gone) if gone.is_empty() && walk.selected.is_none() => format!("It was made from rows of {kept}."),
+        (kept, gone) if gone.is_empty() => format!("Its data is now in {kept}."),
+        (kept, gone) if kept.is_empty() => format!("It has vanished from {gone}."),
+        (kept, gone) => {
+            format!("It has vanished from {gone}, but stays in {kept}: only inserts pass from one table to another.")
+        }
+    }
+}
+
+/// The traced rows in each active part of a table, and how many there are.
+fn lights(table: &Table, present: &HashMap<PartId, Vec<u32>>) -> Vec<(PartLight, usize)> {
+    let lit = table.parts.active.iter().filter_map(|part| {
+        let rows = ascending(present.get(&part.origin.id())?.clone());
+        let (total, note) = (rows.len(), format!("{} traced", crate::inspect::words::number(rows.len() as u64)));
+        Some((PartLight::new(&part.name, Light::Lit, note).with_rows(rows), total))
+    });
+    lit.collect()
+}
+
+/// Each with how many are left out before it.
+fn worth_showing<'a, 'b>(
+    sightings: &[&'a Sighting<'b>],
+    selected: Option<(PartId, u32)>,
+) -> Vec<(usize, &'a Sighting<'b>)> {
+    let (mut shown, mut skipped, mut losses) = (Vec::new(), 0, 0);
+    for (index, &sighting) in sightings.iter().enumerate() {
+        losses += usize::from(sighting.is_loss());
+        let made = if let Happening::Rewritten { entry, .. } = sighting.happening { entry.made.as_ref() } else { None };
+        let is_selected = made.zip(selected).is_some_and(|(made, (part, _))| made.id == part);
+        let is_at_an_end =
+            index < HOPS_SHOWN || index + HOPS_SHOWN >= sightings.len() || sightings.len() <= 3 * HOPS_SHOWN;
+        if is_at_an_end || is_selected || (sighting.is_loss() && losses <= HOPS_SHOWN) {
+            shown.push((std::mem::take(&mut skipped), sighting));
+        } else {
+            skipped += 1;
+        }
+    }
+    shown
+}
+
+/// Orders the sightings of one step.
+fn station_of(sighting: &Sighting) -> (u32, usize) {
+    match sighting.happening {
+        Happening::Arrived { at, .. } | Happening::Queried { at, .. } => at,
+        _ => (u32::MAX, 0),
+    }
+}
+
+fn is_same(left: Option<&Home>, right: Option<&Home>) -> bool {
+    left.map(|home| home.created_by) == right.map(|home| home.created_by)
+}
