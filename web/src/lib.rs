@@ -7,6 +7,8 @@ mod protocol;
 
 mod app;
 mod rows;
+mod spotlight;
+mod stepper;
 mod widgets;
 
 mod panel;
@@ -16,10 +18,15 @@ mod timeline;
 mod toolbar;
 
 mod automatic;
+mod chart;
+mod insert_steps;
+mod lineage;
 mod merge_steps;
 mod merge_tree;
+mod read_steps;
 mod report;
 mod states;
+mod watch;
 
 pub use app::{Host, Page};
 pub use bindings::Engine;

@@ -38,6 +38,11 @@ pub fn shorten(text: &str, limit: usize) -> String {
     }
 }
 
+/// The start of a text, with single spaces for its line breaks and indents.
+pub fn one_line(text: &str, limit: usize) -> String {
+    shorten(&Vec::from_iter(text.split_whitespace().take(limit)).join(" "), limit)
+}
+
 /// `2C 01`, and an ellipsis if these are only the first of `length` bytes.
 pub fn hex(bytes: &[u8], length: u64) -> String {
     let digits: Vec<String> = bytes.iter().map(|byte| format!("{byte:02X}")).collect();

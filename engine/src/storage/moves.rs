@@ -6,7 +6,7 @@ use super::{Combined, Rule};
 #[derive(Debug, Clone, Default)]
 pub struct Moves(Option<Vec<Result<u32, Loss>>>);
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Loss {
     Replaced,
     /// The row that won for its key is marked as deleted.

@@ -28,6 +28,7 @@ fn Regions() -> Html {
             if full_page { <Toolbar /> }
             <div class="side">
                 <ScriptPane />
+                <crate::watch::WatchPane />
                 <Splitter axis={Axis::Width} label="Width of the script" />
             </div>
             <Stage />

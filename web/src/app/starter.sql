@@ -21,6 +21,7 @@ INSERT INTO orders VALUES ('north', 7, 900),
 
 INSERT INTO orders VALUES ('south', 2, 70);
 
+-- watch
 SELECT shop, avgMerge(mean) AS mean,
   uniqExactMerge(buyers) AS buyers
 FROM shop_stats GROUP BY shop ORDER BY shop;

@@ -3,6 +3,7 @@ use std::rc::Rc;
 use mergescope_engine::inspect::report::Failure;
 use mergescope_engine::inspect::scene::Scene;
 use mergescope_engine::inspect::script::Document;
+use mergescope_engine::inspect::spotlight::Spotlight;
 use mergescope_engine::inspect::workspace::RunProgress;
 
 use crate::automatic::Automatic;
@@ -24,6 +25,8 @@ pub struct State {
     pub panel: Panel,
     pub selection: Option<Selection>,
     pub frame: Frame,
+    /// What the open panel points at on the stage.
+    pub spotlight: Option<Rc<Spotlight>>,
     pub automatic: Automatic,
 }
 

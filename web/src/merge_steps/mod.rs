@@ -131,7 +131,7 @@ fn part_view(part: &PartWindow, columns: &[ColumnHead], class: &'static str, sta
     }
 }
 
-fn explanation_view(explanation: &Explanation) -> Html {
+pub fn explanation_view(explanation: &Explanation) -> Html {
     html! {
         <div class="explanation scroller" role="status" tabindex="0">
             <strong>{&explanation.headline}</strong>

@@ -1,5 +1,6 @@
 //! The area under the stage, which explains one thing at a time.
 
+use mergescope_engine::inspect::lineage::TraceOf;
 use mergescope_engine::inspect::scene::CardId;
 use mergescope_engine::inspect::states::StateAt;
 use yew::prelude::*;
@@ -18,12 +19,13 @@ pub enum Panel {
     State(StateAt),
     MergeTree(CardId),
     Automatic,
+    Trace(TraceOf),
 }
 
 impl Panel {
     /// Whether it stays open when the current step changes.
     pub fn outlives_step(&self) -> bool {
-        matches!(self, Self::MergeTree(_) | Self::Automatic)
+        matches!(self, Self::MergeTree(_) | Self::Automatic | Self::Trace(_))
     }
 
     fn view(self) -> Html {
@@ -32,6 +34,7 @@ impl Panel {
             Self::Selection => html! { <stage::SelectionPanel /> },
             Self::State(at) => html! { <states::StatePanel {at} /> },
             Self::MergeTree(table) => html! { <merge_tree::MergeTreePanel {table} /> },
+            Self::Trace(of) => html! { <><crate::lineage::TracePanel key={format!("{of:?}")} of={of.clone()} /></> },
             Self::Automatic => html! { <automatic::AutomaticPanel /> },
         }
     }

@@ -43,9 +43,17 @@ macro_rules! questions {
 
 questions! {
     Automatic(inspect::automatic::Next),
+    Chart(inspect::chart::ChartOf),
+    Comparisons(inspect::read_steps::Comparisons),
+    InsertStage(inspect::insert_steps::InsertAt),
+    InsertStages(inspect::insert_steps::InsertStages),
+    Marks(inspect::read_steps::MarksOf),
     MergeStep(inspect::merge_steps::MergeAt),
     MergeTree(inspect::merge_tree::MergeTreeOf),
+    ReadStep(inspect::read_steps::ReadAt),
     Rows(inspect::rows::RowsOf),
     State(inspect::states::StateAt),
+    Trace(inspect::lineage::TraceOf),
     Vocabulary(inspect::vocabulary::Vocabulary),
+    Watch(inspect::watch::WatchOf),
 }

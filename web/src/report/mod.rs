@@ -7,9 +7,12 @@ use mergescope_engine::inspect::words::{count, list, number};
 use yew::prelude::*;
 
 use crate::app::{App, use_app, use_select};
+use crate::insert_steps::InsertStepper;
 use crate::merge_steps::MergeStepper;
 use crate::panel::panel_frame;
+use crate::read_steps::ReadStepper;
 use crate::rows::PagedRows;
+use crate::stepper::Summary;
 use crate::widgets::button;
 
 #[component]
@@ -17,18 +20,24 @@ pub fn StepPanel() -> Html {
     let app = use_app();
     let (report, position, settled) =
         use_select(|state| (state.scene.report.clone(), state.scene.position, state.settled));
-    let view = if let Some(failure) = &report.failure {
-        failure_view(&app, &report, failure, position, settled)
-    } else if !report.merges.is_empty() {
+    let summary = match &report.failure {
+        Some(failure) => failure_view(&app, &report, failure, position, settled),
+        None => outcome_view(&report),
+    };
+    let view = if report.failure.is_none() && !report.merges.is_empty() {
         html! { <MergeStepper merge={WhichMerge::Done(0)} choices={report.merges.clone()} /> }
+    } else if report.sends_rows {
+        html! { <InsertStepper {summary} /> }
+    } else if let Some(reading) = report.reading.as_ref().filter(|_| report.is_query) {
+        html! { <ReadStepper {summary} has_stages={reading.total_granules > 0} /> }
     } else {
-        outcome_view(&report)
+        panel_frame(summary.title, summary.subtitle, Html::default(), summary.body)
     };
     // A new step starts from its first key and its first rows.
     html! { <key={position}>{view}</> }
 }
 
-fn outcome_view(report: &Report) -> Html {
+fn outcome_view(report: &Report) -> Summary {
     let mut facts: Vec<String> = report.reading.iter().map(reading_text).collect();
     if report.output.is_some() || !report.writes.is_empty() {
         facts.push(duration_text(report.milliseconds));
@@ -43,10 +52,10 @@ fn outcome_view(report: &Report) -> Html {
             if !report.note.is_empty() { <p class="note">{&report.note}</p> }
         </div>
     };
-    panel_frame(report.headline.clone(), facts.join(" · "), Html::default(), body)
+    Summary { title: report.headline.clone(), subtitle: facts.join(" · "), body }
 }
 
-fn failure_view(app: &App, report: &Report, failure: &Failure, position: usize, settled: bool) -> Html {
+fn failure_view(app: &App, report: &Report, failure: &Failure, position: usize, settled: bool) -> Summary {
     let fixes = failure.fixes.iter().enumerate().map(|(index, fix)| {
         let edit = fix.edit.clone();
         let apply = app.on(move |app| app.change(|document| document.mended(&edit)));
@@ -68,7 +77,7 @@ fn failure_view(app: &App, report: &Report, failure: &Failure, position: usize, 
             }
         </div>
     };
-    panel_frame(report.headline.clone(), format!("Code {} · {}", failure.code, failure.name), Html::default(), body)
+    Summary { title: report.headline.clone(), subtitle: format!("Code {} · {}", failure.code, failure.name), body }
 }
 
 fn writes_view(writes: &[Write]) -> Html {

@@ -5,9 +5,10 @@ mod pages;
 use std::rc::Rc;
 
 use mergescope_engine::inspect::rows::{Cell, CellKind, Change, ColumnHead, Row, Tone};
+use mergescope_engine::inspect::words::list;
 use yew::prelude::*;
 
-pub use pages::PagedRows;
+pub use pages::{PagedRows, pager};
 
 use crate::widgets::dom;
 
@@ -35,6 +36,10 @@ pub struct RowStyle<'a> {
     pub openable: bool,
     /// Show row numbers in place of inserts.
     pub numbered: bool,
+    /// Make each row's margin a button, whose name starts with this verb.
+    pub action: Option<&'static str>,
+    /// The rows to mark as traced.
+    pub lit: &'a [u32],
     /// The table and part under which the rows move from scene to scene.
     pub moving: Option<(&'a str, &'a str)>,
 }
@@ -94,6 +99,7 @@ pub fn badges(inserts: &[u32]) -> Html {
 
 fn row_view(row: &Row, columns: &[ColumnHead], style: RowStyle, tab_stop: &mut bool) -> Html {
     let class = match row.tone {
+        Tone::Plain if style.lit.contains(&(row.index as u32)) => Some("current"),
         Tone::Plain => None,
         Tone::Current => Some("current"),
         Tone::Past => Some("past"),
@@ -101,6 +107,7 @@ fn row_view(row: &Row, columns: &[ColumnHead], style: RowStyle, tab_stop: &mut b
     };
     let identity = style.moving.map(|(table, part)| format!("{table}/{part}/{}", row.index));
     let origin = style.moving.zip(row.was.as_ref()).map(|((table, _), (part, row))| format!("{table}/{part}/{row}"));
+    let margin = margin_view(row, style, tab_stop);
     let cells = row.cells.iter().zip(columns).enumerate().map(|(index, (cell, column))| {
         let change = match cell.change {
             Change::None => None,
@@ -116,11 +123,23 @@ fn row_view(row: &Row, columns: &[ColumnHead], style: RowStyle, tab_stop: &mut b
     });
     html! {
         <tr key={row.index} {class} data-row={row.index.to_string()} data-moves={identity} data-origin={origin}>
-            <td class="margin">
-                if style.numbered { {row.index + 1} } else { {badges(&row.inserts)} }
-            </td>
+            <td class="margin">{margin}</td>
             {for cells}
         </tr>
+    }
+}
+
+fn margin_view(row: &Row, style: RowStyle, tab_stop: &mut bool) -> Html {
+    let content = if style.numbered { Html::from(row.index + 1) } else { badges(&row.inserts) };
+    let Some(action) = style.action else { return content };
+    let inserts: Vec<String> = row.inserts.iter().map(u32::to_string).collect();
+    let from = if inserts.is_empty() { String::new() } else { format!(", from insert {}", list(&inserts)) };
+    let (label, tabindex) =
+        (format!("{action} row {}{from}", row.index + 1), if std::mem::take(tab_stop) { "0" } else { "-1" });
+    html! {
+        <button type="button" class="row-action" title={label.clone()} aria-label={label} data-rove="" {tabindex}>
+            {content}
+        </button>
     }
 }
 

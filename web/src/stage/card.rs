@@ -25,17 +25,21 @@ pub fn CardView(CardProps { card }: &CardProps) -> Html {
         Callback::from(move |_| flag.set(!*flag))
     };
     let (label, id) = (card.id.label(), card.id.clone());
+    let lit = id.clone();
+    let light = use_select(move |state| Some(state.spotlight.as_ref()?.on(&lit)?.label.clone()));
+    let whereabouts = light.filter(|label| !label.is_empty());
     let has_parts = card.table.as_ref().is_some_and(|table| !table.partitions.is_empty());
     let has_states = card.table.iter().flat_map(|table| table.columns.iter()).any(|column| column.holds_states);
     let (fold, symbol) = if *collapsed { ("Expand", "▸") } else { ("Collapse", "▾") };
     html! {
         <div
-            class={classes!("card", card.view.as_ref().map(|_| "view"), card.touched.then_some("touched"))}
+            class={classes!("card", card.view.as_ref().map(|_| "view"), card.touched.then_some("touched"), whereabouts.is_some().then_some("here"))}
             role="group"
             aria-label={label.clone()}
             data-table={card.table.as_ref().map(|_| label.clone())}
             data-view={card.view.as_ref().map(|_| label.clone())}
         >
+            if let Some(label) = whereabouts { <span class="whereabouts">{&label}</span> }
             <div class="card-head">
                 <h2>
                     if label != card.id.name { <span class="database">{&card.id.database}{"."}</span><wbr /> }

@@ -30,6 +30,16 @@ pub fn Stage() -> Html {
         let listeners = viewport.show(scene);
         move || drop(listeners)
     });
+    let spotlight = use_select(|state| state.spotlight.clone());
+    let here = spotlight.as_ref().and_then(|spotlight| spotlight.cards.iter().find(|light| !light.label.is_empty()));
+    let here = here.and_then(|light| scene.cards.iter().position(|card| card.id == light.card));
+    use_effect_with((here, viewport.clone()), |(here, viewport)| viewport.reveal(here.as_slice()));
+    let arrow_view = |arrow: &Arrow| {
+        let ends = (scene.cards[arrow.from].id.clone(), scene.cards[arrow.to].id.clone());
+        let lit = spotlight.as_ref().and_then(|spotlight| spotlight.arrows.as_ref()).map(|lit| lit.contains(&ends));
+        let class = classes!((!arrow.pushes).then_some("reads"), lit.unwrap_or(arrow.active).then_some("active"));
+        html! { <path {class} marker-end="url(#head)" /> }
+    };
     let zoom = |factor: Option<f64>| {
         let viewport = viewport.clone();
         Callback::from(move |_| viewport.zoom(factor))
@@ -98,9 +108,4 @@ fn ProgressBar() -> Html {
             {button("Cancel", app.on(App::cancel))}
         </div>
     }
-}
-
-fn arrow_view(arrow: &Arrow) -> Html {
-    let class = classes!((!arrow.pushes).then_some("reads"), arrow.active.then_some("active"));
-    html! { <path {class} marker-end="url(#head)" /> }
 }

@@ -1,17 +1,19 @@
 //! The parts on a card: with their rows while they are few, and as names or tiles when they are many.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
-use mergescope_engine::inspect::rows::RowSource;
-use mergescope_engine::inspect::scene::{Card, Detail, Part, Partition, Table};
+use mergescope_engine::inspect::rows::{ColumnHead, Row, RowSource, RowsOf};
+use mergescope_engine::inspect::scene::{Card, CardId, Detail, Part, Partition, Table};
+use mergescope_engine::inspect::spotlight::PartLight;
 use mergescope_engine::inspect::words::{count, number};
 use yew::prelude::*;
 
 use super::selection::{Pick, pick_part};
-use crate::app::{App, use_app, use_select};
+use crate::app::{App, use_answer, use_app, use_select};
+use crate::lineage::click_row;
 use crate::rows::{Grid, RowStyle, badges, banner, insert_class, rows_view};
-use crate::states::open_state;
+use crate::spotlight::light_class;
 use crate::widgets::dom;
 
 #[derive(Properties, PartialEq)]
@@ -21,7 +23,9 @@ pub struct PartsProps {
 }
 
 struct Drawing<'a> {
+    id: &'a CardId,
     label: String,
+    lights: HashMap<&'a String, &'a PartLight>,
     table: &'a Table,
     selected: HashSet<&'a String>,
     proposed: HashSet<&'a String>,
@@ -32,9 +36,13 @@ struct Drawing<'a> {
 pub fn Parts(PartsProps { card, bytes }: &PartsProps) -> Html {
     let (app, id) = (use_app(), card.id.clone());
     let selection = use_select(move |state| state.selection.clone().filter(|selection| selection.table == id));
+    let id = card.id.clone();
+    let light = use_select(move |state| state.spotlight.as_ref().and_then(|spotlight| spotlight.on(&id)).cloned());
     let Some(table) = &card.table else { return Html::default() };
     let drawing = Drawing {
+        id: &card.id,
         label: card.id.label(),
+        lights: light.iter().flat_map(|light| &light.parts).map(|light| (&light.part, light)).collect(),
         table,
         selected: selection.iter().flat_map(|selection| &selection.parts).collect(),
         proposed: table.next_merge.iter().flat_map(|next| &next.parts).collect(),
@@ -66,6 +74,36 @@ pub fn Parts(PartsProps { card, bytes }: &PartsProps) -> Html {
     }
 }
 
+#[derive(Properties, PartialEq)]
+struct FirstRowsProps {
+    table: CardId,
+    part: String,
+    columns: Rc<[ColumnHead]>,
+    rows: Vec<Row>,
+    bytes: bool,
+    lit: Vec<u32>,
+}
+
+/// The inserts behind the rows of a large merged part take too long to work out for the scene, so they come later.
+#[component]
+fn SlowlyMarkedRows(props: &FirstRowsProps) -> Html {
+    let source = RowSource::Part { table: props.table.clone(), part: props.part.clone() };
+    let answer = use_answer(RowsOf { source, first: 0, count: props.rows.len() as u32 });
+    let marked = answer.as_deref().and_then(|answer| answer.as_ref().ok()).map_or(&[][..], |window| &window.rows);
+    let mut rows = props.rows.clone();
+    rows.iter_mut().zip(marked).for_each(|(row, marked)| row.inserts = marked.inserts.clone());
+    props.view(&rows)
+}
+
+impl FirstRowsProps {
+    fn view(&self, rows: &[Row]) -> Html {
+        let (label, lit) = (self.table.label(), &self.lit);
+        let moving = Some((label.as_str(), self.part.as_str()));
+        let style = RowStyle { bytes: self.bytes, openable: true, numbered: false, action: Some("Trace"), lit, moving };
+        rows_view(rows, &self.columns, style)
+    }
+}
+
 fn click(app: &App, card: &Card, event: &MouseEvent) {
     let Some(part) = dom::data::<String>(event, "data-part") else { return };
     if dom::around(event, ".more").is_some() {
@@ -73,7 +111,7 @@ fn click(app: &App, card: &Card, event: &MouseEvent) {
     } else if dom::around(event, "input, .tile").is_some() {
         pick_part(app, card, &part, if event.shift_key() { Pick::Extend } else { Pick::Toggle });
     } else {
-        open_state(app, RowSource::Part { table: card.id.clone(), part }, event);
+        click_row(app, RowSource::Part { table: card.id.clone(), part }, event);
     }
 }
 
@@ -95,7 +133,7 @@ impl Drawing<'_> {
     }
 
     fn part_with_rows(&self, part: &Part) -> Html {
-        let columns = &self.table.columns;
+        let (columns, light) = (&self.table.columns, self.lights.get(&part.name));
         let head = html! {
             <label>
                 <span class="part-name">
@@ -106,11 +144,19 @@ impl Drawing<'_> {
                     />
                     {&part.name}
                 </span>
-                <span class="part-size">{count(part.rows, "row")}</span>
+                <span class="part-size">
+                    {light.map_or(count(part.rows, "row").into(), |light| html! { <span class="light-note">{&light.note}</span> })}
+                </span>
             </label>
         };
-        let moving = Some((self.label.as_str(), part.name.as_str()));
-        let style = RowStyle { bytes: self.bytes, openable: true, numbered: false, moving };
+        let rows = FirstRowsProps {
+            table: self.id.clone(),
+            part: part.name.clone(),
+            columns: columns.clone(),
+            rows: part.first_rows.clone(),
+            bytes: self.bytes,
+            lit: light.map_or(Vec::new(), |light| light.rows.clone()),
+        };
         let hidden = part.rows - part.first_rows.len() as u64;
         html! {
             <tbody
@@ -121,7 +167,11 @@ impl Drawing<'_> {
                 data-origin={self.origin(part)}
             >
                 {banner("part-head", columns, head)}
-                {rows_view(&part.first_rows, columns, style)}
+                if part.first_rows.iter().any(|row| row.inserts.is_empty()) {
+                    <SlowlyMarkedRows ..rows />
+                } else {
+                    {rows.view(&rows.rows)}
+                }
                 if hidden > 0 {
                     {banner("more", columns, html! { <button type="button">{count(hidden, "more row")}</button> })}
                 }
@@ -149,6 +199,7 @@ impl Drawing<'_> {
         } else if let [insert] = part.inserts[..] {
             class.push(insert_class(insert));
         }
+        let note = self.lights.get(&part.name).map_or(String::new(), |light| format!(", {}", light.note));
         let content = match named {
             true => {
                 html! { <>{badges(&part.inserts)}{&part.name}<span class="part-size">{number(part.rows)}</span></> }
@@ -159,7 +210,7 @@ impl Drawing<'_> {
             <button
                 key={part.name.as_str()}
                 {class}
-                title={format!("{}: {}", part.name, count(part.rows, "row"))}
+                title={format!("{}: {}{note}", part.name, count(part.rows, "row"))}
                 aria-pressed={if self.selected.contains(&part.name) { "true" } else { "false" }}
                 tabindex={if is_tab_stop { "0" } else { "-1" }}
                 data-rove=""
@@ -177,6 +228,7 @@ impl Drawing<'_> {
         classes!(
             base,
             part.fresh.then_some("fresh"),
+            self.lights.get(&part.name).map(|light| light_class(light)),
             self.selected.contains(&part.name).then_some("selected"),
             self.proposed.contains(&part.name).then_some("proposed"),
         )

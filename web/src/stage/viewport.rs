@@ -54,7 +54,7 @@ impl Viewport {
         self.arrange();
         let mut cards = dom::all(&scroller, ".card");
         self.motion.borrow_mut().play(&scroller, &cards, &self.layout.borrow().cards, self.zoom.get());
-        self.reveal_touched(&scroller);
+        self.reveal(&self.touched.borrow());
 
         cards.push(scroller.clone());
         let viewport = self.clone();
@@ -114,14 +114,14 @@ impl Viewport {
         overview::draw(&self.scroller.cast()?, &self.layout.borrow(), &self.touched.borrow(), self.zoom.get())
     }
 
-    /// Scrolls to the first card that the step touched, unless the head of one is in view: nothing moves under a click.
-    fn reveal_touched(&self, scroller: &HtmlElement) {
+    /// Scrolls to the first of these cards, unless the head of one is in view: nothing moves under a click.
+    pub fn reveal(&self, cards: &[usize]) {
+        let Some(scroller) = self.scroller.cast::<HtmlElement>() else { return };
         let (layout, zoom) = (self.layout.borrow(), self.zoom.get());
         let [left, top, width, height] =
             [scroller.scroll_left(), scroller.scroll_top(), scroller.client_width(), scroller.client_height()]
                 .map(|length| f64::from(length) / zoom);
-        let touched: Vec<Rect> =
-            self.touched.borrow().iter().filter_map(|&card| layout.cards.get(card).copied()).collect();
+        let touched: Vec<Rect> = cards.iter().filter_map(|&card| layout.cards.get(card).copied()).collect();
         let across = |card: &Rect| (left..left + width).contains(&(card.x + card.width.min(width) / 2.0));
         let down = |card: &Rect| (top - HEAD..top + height - HEAD).contains(&card.y);
         let Some(card) = touched.first().filter(|_| !touched.iter().any(|card| across(card) && down(card))) else {

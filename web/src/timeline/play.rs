@@ -10,6 +10,8 @@ const FRAME_MILLISECONDS: u32 = 1400;
 const SPEEDS: [(u32, &str); 5] = [(50, "½×"), (100, "1×"), (200, "2×"), (400, "4×"), (1600, "16×")];
 /// A merge of a million keys must not hold up the rest of the script.
 const MOST_FRAMES: u32 = 8;
+/// Nor must an insert of many blocks.
+const MOST_STAGES: u32 = 30;
 
 #[component]
 pub fn PlayControls() -> Html {
@@ -47,7 +49,8 @@ pub fn PlayControls() -> Html {
 /// Says whether there was anywhere to go.
 fn advance(app: &App) -> bool {
     let (frame, can_go_forward) = (app.state().frame, app.state().can_go_forward());
-    if frame.index + 1 < frame.count.min(MOST_FRAMES) {
+    let most = if app.state().scene.report.merges.is_empty() { MOST_STAGES } else { MOST_FRAMES };
+    if frame.index + 1 < frame.count.min(most) {
         app.update(|state| state.frame.index += 1);
         return true;
     }

@@ -53,6 +53,11 @@ pub fn rove(event: KeyboardEvent) {
     _ = items.get(next).map(HtmlElement::focus);
 }
 
+/// Whether nothing has the focus, as when the element that had it has been removed.
+pub fn has_lost_focus(element: &HtmlElement) -> bool {
+    element.owner_document().is_some_and(|document| document.active_element() == document.body().map(Into::into))
+}
+
 pub fn prefers_reduced_motion() -> bool {
     let query = web_sys::window().and_then(|window| window.match_media("(prefers-reduced-motion: reduce)").ok()?);
     query.is_some_and(|query| query.matches())

@@ -95,7 +95,10 @@ impl Case<'_> {
             outcome.events.iter().any(|event| matches!(event, Event::Duplicate { table, .. } if table == id))
         };
         let ran = |writer: &&Writer| {
-            outcome.events.iter().any(|event| matches!(event, Event::ViewRun { view, .. } if *view == writer.view.id))
+            outcome
+                .events
+                .iter()
+                .any(|event| matches!(event, Event::ViewRun { run, .. } if run.view.as_ref() == Some(&writer.view.id)))
         };
         if let Some(error) = outcome
             .events

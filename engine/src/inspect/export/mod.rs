@@ -57,7 +57,7 @@ impl Question for ForClickHouse {
             let record = moment.records.get(index + 1);
             let outcome = match record.map(|record| (record, record.outcome())) {
                 Some((_, Some(outcome))) => outcome,
-                Some((record, None)) => Rc::new(record.replay(writer.database.clone(), false).await),
+                Some((record, None)) => Rc::new(record.replay(writer.database.clone()).await),
                 None => Rc::new(run(&writer.database, &catalog_change(sql).unwrap_or_default()).await),
             };
             writer.statement(sql, &outcome, record.is_some());

@@ -14,14 +14,19 @@ use super::passage::{Passage, Window};
 use super::scene::CardId;
 use super::spotlight::{Light, PartLight, Spotlight};
 use super::workspace::Moment;
+use crate::bail;
 use crate::database::TableId;
 use crate::error::Result;
 use crate::storage::Purpose;
-use crate::{bail, error};
+
+const QUICK_ROWS: u64 = 50_000;
 
 crate::plain_data! {
     /// Asks for the stages of the current step.
-    pub struct InsertStages;
+    pub struct InsertStages {
+        /// Gives none for a large insert, which would have to run again.
+        pub only_if_quick: bool,
+    }
 
     /// Asks what happens at one of them.
     pub struct InsertAt {
@@ -74,7 +79,10 @@ impl Question for InsertStages {
     type Answer = Vec<StageName>;
 
     async fn answer(&self, moment: &Moment) -> Result<Vec<StageName>> {
-        let (replay, mut blocks) = (replay(moment).await?, 0_u32);
+        if self.only_if_quick && moment.outcome.progress.rows_written > QUICK_ROWS {
+            return Ok(Vec::new());
+        }
+        let (replay, mut blocks) = (moment.replay_current().await?, 0_u32);
         let name = |(station, kind)| {
             let is_fed_by_a_view = |query| replay.query(query).is_some_and(|query| query.input.is_some());
             let starts_block = kind == StageKind::Arrive && !feeders(&replay, station).any(is_fed_by_a_view);
@@ -90,7 +98,7 @@ impl Question for InsertAt {
     type Answer = InsertStage;
 
     async fn answer(&self, moment: &Moment) -> Result<InsertStage> {
-        let replay = replay(moment).await?;
+        let replay = moment.replay_current().await?;
         let stages = stages(&replay);
         let Some(&(station, kind)) = stages.get(self.stage as usize) else {
             bail!(BadArguments, "This step has no such stage")
@@ -152,11 +160,6 @@ impl Setting<'_> {
     fn label(&self, id: &TableId) -> String {
         card(self.replay, id).label()
     }
-}
-
-async fn replay(moment: &Moment) -> Result<Rc<Replay>> {
-    let statement = moment.record().and_then(|record| record.statements_run.checked_sub(1));
-    moment.replay(statement.ok_or_else(|| error!(BadArguments, "Nothing has run yet"))?).await
 }
 
 /// Each with its station.

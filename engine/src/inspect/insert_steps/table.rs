@@ -8,6 +8,7 @@ use crate::error::Result;
 use crate::inspect::lineage::{Arrival, Link, Station};
 use crate::inspect::passage::{Crossing, Passage, Sheet, of_key, table_heads};
 use crate::inspect::rows::Pen;
+use crate::inspect::sorted_by;
 use crate::inspect::words::{count, list, number, shorten};
 use crate::storage::Partition;
 use crate::types::Block;
@@ -225,9 +226,8 @@ impl<'a> Visit<'a> {
 
 /// The block's rows by partition, and otherwise as they were sent.
 fn split_order(sorting: &Sorting) -> Vec<u32> {
-    let mut order: Vec<u32> = (0..sorting.combined.runs.order.len() as u32).collect();
-    order.sort_by_key(|&row| sorting.sections.get(row as usize));
-    order
+    let rows = (0..sorting.combined.runs.order.len() as u32).collect();
+    if sorting.sections.is_empty() { rows } else { sorted_by(rows, |&row| sorting.sections[row as usize].into()) }
 }
 
 /// The name of each partition, and how many rows of the block belong to it.

@@ -8,7 +8,12 @@ use crate::inspect::workspace::Workspace;
 
 fn all_stages(workspace: &Workspace) -> Vec<(StageName, InsertStage)> {
     let at = |stage| workspace.ask(InsertAt { stage, window: Window::default() });
-    workspace.ask(InsertStages).into_iter().zip(0..).map(|(name, stage)| (name, at(stage))).collect()
+    workspace
+        .ask(InsertStages { only_if_quick: false })
+        .into_iter()
+        .zip(0..)
+        .map(|(name, stage)| (name, at(stage)))
+        .collect()
 }
 
 fn outline(stages: &[(StageName, InsertStage)]) -> String {
@@ -103,7 +108,7 @@ fn large_blocks_are_numbered_and_drawn_a_window_at_a_time() {
         "CREATE TABLE t (n UInt64) ENGINE = MergeTree ORDER BY -n;
          INSERT INTO t SELECT * FROM numbers(2500) SETTINGS max_block_size = 1000, min_insert_block_size_rows = 1;",
     );
-    let blocks = Vec::from_iter(workspace.ask(InsertStages).iter().map(|name| name.block));
+    let blocks = Vec::from_iter(workspace.ask(InsertStages { only_if_quick: false }).iter().map(|name| name.block));
     assert_eq!(blocks, [0, 0, 0, 0, 1, 1, 1, 2, 2, 2]);
     let passage = workspace.ask(InsertAt { stage: 5, window: Window { first: 990, focus: None } }).passage.unwrap();
     let sorted = rows(&passage.after.unwrap(), 1).concat();

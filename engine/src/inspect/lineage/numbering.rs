@@ -35,9 +35,7 @@ impl<'a> Numbering<'a> {
         self.number_query(&mut query).map(|_| query)
     }
 
-    pub fn finish(mut self) -> (Vec<InputTable>, Vec<&'static str>) {
-        self.caveats.sort_unstable();
-        self.caveats.dedup();
+    pub fn finish(self) -> (Vec<InputTable>, Vec<&'static str>) {
         (self.tables, self.caveats)
     }
 
@@ -131,7 +129,7 @@ impl<'a> Numbering<'a> {
             return numbers;
         }
         let TableSource::Subquery(query) = &mut table.source else {
-            self.caveats.push("Rows from a table function are not followed.");
+            self.warn("Rows from a table function are not followed.");
             return Ok(None);
         };
         let name = self.number_query(query)?;
@@ -141,7 +139,7 @@ impl<'a> Numbering<'a> {
 
     fn number_parts(&mut self, table: &Table, is_final: bool, column: &dyn Fn(&str) -> Expr) -> Result<Option<Expr>> {
         if table.layout().is_none() {
-            self.caveats.push("Rows from a table without parts are not followed.");
+            self.warn("Rows from a table without parts are not followed.");
         }
         if table.parts.active.is_empty() {
             return Ok(None);
@@ -161,13 +159,17 @@ impl<'a> Numbering<'a> {
         Ok(Some(array_of(Expr::call("plus", vec![first, column("_part_offset")]))))
     }
 
+    fn warn(&mut self, caveat: &'static str) {
+        self.caveats.extend((!self.caveats.contains(&caveat)).then_some(caveat));
+    }
+
     fn note_caveats(&mut self, select: &Select) {
         let uses = |test: fn(&Expr) -> bool| select.expressions().iter().any(|expr| expr.any(&mut { test }));
         if uses(|expr| expr.as_function().is_some_and(|call| call.window.is_some())) {
-            self.caveats.push("A window function also looks at other rows, which are not marked.");
+            self.warn("A window function also looks at other rows, which are not marked.");
         }
         if uses(|expr| matches!(expr.kind, ExprKind::Subquery(_))) {
-            self.caveats.push("The rows that a subquery in an expression reads are not marked.");
+            self.warn("The rows that a subquery in an expression reads are not marked.");
         }
     }
 }

@@ -6,7 +6,6 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use super::{Entry, Link, Tracked};
-use crate::bail;
 use crate::database::{Event, Outcome, PartChange, QueryRun, Sorting, TableId};
 use crate::error::{Code, Error, Result};
 use crate::inspect::words::number;
@@ -14,6 +13,7 @@ use crate::inspect::workspace::Moment;
 use crate::runtime::memory;
 use crate::storage::{Part, Purpose};
 use crate::types::{Block, Field};
+use crate::{bail, error};
 
 /// A traced statement holds on to every block, so there is a limit.
 const MOST_ROWS: u64 = 20_000_000;
@@ -105,6 +105,12 @@ impl Moment {
             record.ledger.replays.borrow_mut().push(replay.clone());
         }
         Ok(replay)
+    }
+
+    /// The step on show, or its last statement.
+    pub async fn replay_current(&self) -> Result<Rc<Replay>> {
+        let statement = self.record().and_then(|record| record.statements_run.checked_sub(1));
+        self.replay(statement.ok_or_else(|| error!(BadArguments, "Nothing has run yet"))?).await
     }
 
     /// How the rows of an entry's parts became those of the part that it made.

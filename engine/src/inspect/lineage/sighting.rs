@@ -7,7 +7,7 @@ use crate::database::{Database, Engine, PartChange, Table};
 use crate::error::{Error, Result};
 use crate::inspect::passage::{dropping_clauses, table_heads};
 use crate::inspect::rows::{Change, Pen, Row, Tone, heads, heads_of_table, rows_of_part, window};
-use crate::inspect::words::{count, list, shorten};
+use crate::inspect::words::{count, list, one_line};
 use crate::inspect::workspace::Moment;
 use crate::storage::{Loss, Part, PartId};
 
@@ -179,8 +179,7 @@ impl Sighting<'_> {
             .get(self.position)
             .filter(|_| self.position > 0)
             .and_then(|record| record.statements().first());
-        let words = sql.map_or(vec!["The set-up"], |sql| sql.split_whitespace().take(20).collect());
-        shorten(&words.join(" "), 64)
+        sql.map_or("The set-up".to_owned(), |sql| one_line(sql, 64))
     }
 }
 

@@ -9,8 +9,9 @@ use super::{Home, Lane, Trace, ascending};
 use crate::database::Table;
 use crate::error::Result;
 use crate::inspect::scene::CardId;
+use crate::inspect::sorted_by;
 use crate::inspect::spotlight::{Light, PartLight, Spotlight};
-use crate::inspect::words::{count, list};
+use crate::inspect::words::{count, list, number};
 use crate::storage::PartId;
 
 /// A lane shows this many of its first hops, of its last, and of its losses.
@@ -19,7 +20,8 @@ const HOPS_SHOWN: usize = 3;
 pub async fn tell(mut walk: Walk<'_>) -> Result<Trace> {
     let (moment, database) = (walk.moment, walk.moment.database());
     walk.sightings.retain(|sighting| sighting.position <= moment.position || sighting.home.is_none());
-    walk.sightings.sort_by_key(|sighting| (sighting.position, station_of(sighting)));
+    let by_station = sorted_by(std::mem::take(&mut walk.sightings), station_of);
+    walk.sightings = sorted_by(by_station, |sighting| sighting.position as u64);
     let mut present = HashMap::<PartId, Vec<u32>>::new();
     std::mem::take(&mut walk.parts)
         .into_iter()
@@ -87,7 +89,7 @@ fn summary(walk: &Walk, lanes: &[Lane]) -> String {
 fn lights(table: &Table, present: &HashMap<PartId, Vec<u32>>) -> Vec<(PartLight, usize)> {
     let lit = table.parts.active.iter().filter_map(|part| {
         let rows = ascending(present.get(&part.origin.id())?.clone());
-        let (total, note) = (rows.len(), format!("{} traced", crate::inspect::words::number(rows.len() as u64)));
+        let (total, note) = (rows.len(), format!("{} traced", number(rows.len() as u64)));
         Some((PartLight::new(&part.name, Light::Lit, note).with_rows(rows), total))
     });
     lit.collect()
@@ -115,10 +117,10 @@ fn worth_showing<'a, 'b>(
 }
 
 /// Orders the sightings of one step.
-fn station_of(sighting: &Sighting) -> (u32, usize) {
+fn station_of(sighting: &Sighting) -> u64 {
     match sighting.happening {
-        Happening::Arrived { at, .. } | Happening::Queried { at, .. } => at,
-        _ => (u32::MAX, 0),
+        Happening::Arrived { at, .. } | Happening::Queried { at, .. } => u64::from(at.0) << 32 | at.1 as u64,
+        _ => u64::MAX,
     }
 }
 

@@ -66,14 +66,12 @@ impl<'a> Walk<'a> {
                 self.back_from_part(id, spreads, &rows, &mut blocks).await?;
             } else if let Some((((statement, station), spreads), rows)) = blocks.pop_last() {
                 let replay = self.moment.replay(statement).await?;
-                let mut queries = BTreeMap::<usize, Vec<u32>>::new();
                 for feed in replay.feeds.iter().filter(|feed| feed.arrival == station) {
-                    let fed =
-                        within(&rows, feed.arrival_start, feed.rows).into_iter().map(|row| row + feed.query_start);
-                    queries.entry(feed.query).or_default().extend(fed);
-                }
-                for (query, rows) in queries.into_iter().filter(|(_, rows)| !rows.is_empty()) {
-                    self.back_through_query(&replay, query, rows, &mut blocks).await;
+                    let fed = within(&rows, feed.arrival_start, feed.rows);
+                    if !fed.is_empty() {
+                        let outputs = fed.into_iter().map(|row| row + feed.query_start).collect();
+                        self.back_through_query(&replay, feed.query, outputs, &mut blocks).await;
+                    }
                 }
                 add(&mut self.seeds, ((statement, station), spreads), rows);
             } else {
@@ -194,7 +192,7 @@ impl<'a> Walk<'a> {
                 link.forward(&inputs).into_iter().partition(|&row| made.hides(row));
             let losses = inputs.iter().filter_map(|&row| Some((link.loss_of(row)?, row)));
             let losses = by_loss(losses.chain(link.backward(&hidden).into_iter().map(|row| (Loss::Deleted, row))));
-            let taken = inputs.len().saturating_sub(losses.values().map(Vec::len).sum());
+            let taken = inputs.len().saturating_sub(losses.iter().map(|(_, rows)| rows.len()).sum());
             for (loss, rows) in losses {
                 see(Happening::Dropped { loss, entry, is_hidden: !hidden.is_empty() }, rows);
             }
@@ -309,8 +307,13 @@ fn add<Place: Ord>(sets: &mut Rows<Place>, key: (Place, Spreads), rows: Vec<u32>
     }
 }
 
-fn by_loss(losses: impl Iterator<Item = (Loss, u32)>) -> BTreeMap<Loss, Vec<u32>> {
-    let mut sets = BTreeMap::<Loss, Vec<u32>>::new();
-    losses.for_each(|(loss, row)| sets.entry(loss).or_default().push(row));
+fn by_loss(losses: impl Iterator<Item = (Loss, u32)>) -> Vec<(Loss, Vec<u32>)> {
+    let mut sets: Vec<(Loss, Vec<u32>)> = Vec::new();
+    for (loss, row) in losses {
+        match sets.iter_mut().find(|(other, _)| *other == loss) {
+            Some((_, rows)) => rows.push(row),
+            None => sets.push((loss, vec![row])),
+        }
+    }
     sets
 }

@@ -67,7 +67,13 @@ impl<'a> Sheet<'a> {
         Self { sections, draw: Box::new(move |row| draw(rows[row as usize])), ..self }
     }
 
-    pub fn changing(self, change: impl Fn(u32, &mut Row) -> Result<()> + 'a) -> Self {
+    /// Says which inserts each row came from.
+    pub fn marking(self, inserts: impl Fn(u32) -> Vec<u32> + 'a) -> Self {
+        let draw = self.draw;
+        Self { draw: Box::new(move |index| Ok(Row { inserts: inserts(index), ..draw(index)? })), ..self }
+    }
+
+    fn changing(self, change: impl Fn(u32, &mut Row) -> Result<()> + 'a) -> Self {
         let draw = self.draw;
         let draw = move |index| draw(index).and_then(|mut row| change(index, &mut row).map(|()| row));
         Self { draw: Box::new(draw), ..self }

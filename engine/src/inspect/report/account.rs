@@ -3,7 +3,7 @@
 use crate::database::{self, Database, Event, Outcome, PartChange, TableId};
 use crate::inspect::scene::{CardId, StepKind, StepSummary, rule_of};
 use crate::inspect::script::{clock_text, opening};
-use crate::inspect::words::{count, list, number, shorten};
+use crate::inspect::words::{count, list, number, one_line};
 use crate::sql::ast::{self, CreateKind, InsertTarget, StatementKind};
 use crate::sql::parse_statement;
 use crate::storage::Part;
@@ -23,10 +23,7 @@ impl Account {
     /// `sql` is the step's first statement.
     pub fn of(sql: &str, before: &Database, outcome: &Outcome) -> Self {
         let teller = Teller { before, outcome };
-        let plain = |kind, note: &str| {
-            let line = sql.split_whitespace().take(40).collect::<Vec<_>>().join(" ");
-            Self::new(kind, opening(sql), format!("Done: {}", shorten(&line, 70)), note)
-        };
+        let plain = |kind, note: &str| Self::new(kind, opening(sql), format!("Done: {}", one_line(sql, 70)), note);
         match (&outcome.result, parse_statement(sql).map(|statement| statement.kind)) {
             (Err(_), _) | (_, Err(_)) => {
                 Self::new(StepKind::Failed, format!("✕ {}", opening(sql)), "This statement failed", "")

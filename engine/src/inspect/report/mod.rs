@@ -27,7 +27,11 @@ crate::plain_data! {
         pub milliseconds: f64,
         pub output: Option<Output>,
         pub reading: Option<Reading>,
+        /// Whether it is a SELECT, which can be watched and stepped through.
+        pub is_query: bool,
         pub writes: Vec<Write>,
+        /// Whether it sent rows to a table, so that there is an insert to step through.
+        pub sends_rows: bool,
         /// A name for each merge that the step did.
         pub merges: Vec<String>,
         pub failure: Option<Failure>,
@@ -88,7 +92,12 @@ impl Report {
             milliseconds: record.milliseconds,
             output: outcome.result.iter().flatten().map(|rows| output(outcome, rows, record.milliseconds)).next(),
             reading: reading(outcome),
+            is_query: matches!(outcome.result, Ok(Some(_))) && super::read_steps::current_query(moment).is_some(),
             writes: writes(outcome),
+            sends_rows: moment.position > 0
+                && (outcome.progress.rows_written > 0
+                    || outcome.events.iter().any(|event| matches!(event, Event::ViewFailure { .. })))
+                && (outcome.result.is_ok() || !outcome.events.is_empty()),
             merges: merges.collect(),
             failure,
         }
