@@ -90,9 +90,7 @@ impl Execution {
             _ => self.schema_of(&select_all(source.clone()))?.iter().map(column_definition).collect::<Result<_>>()?,
         };
         let row = |column: &ast::ColumnDef| {
-            let data_type = column.data_type.as_ref().map_or_else(String::new, |written| {
-                if written.name.ends_with("AggregateFunction") { written.to_sql() } else { written.to_multiline_sql() }
-            });
+            let data_type = column.data_type.as_ref().map_or_else(String::new, |written| described_type(written, 1));
             let (kind, default) = default_texts(column);
             let (comment, ttl) = (
                 column.comment.clone().unwrap_or_default(),
@@ -121,6 +119,26 @@ pub fn default_texts(column: &ast::ColumnDef) -> (&'static str, String) {
             (DefaultKind::Ephemeral.keyword(), format!("defaultValueOfTypeName({})", quote_string(data_type)))
         }
         None => ("", String::new()),
+    }
+}
+
+/// DESCRIBE puts each element of a named tuple on a line of its own, `depth` levels in.
+fn described_type(written: &ast::TypeExpr, depth: usize) -> String {
+    let argument = |argument: &ast::TypeArgument| match argument {
+        ast::TypeArgument::Type(inner) => Some(described_type(inner, depth)),
+        ast::TypeArgument::Named(name, inner) => Some(format!(
+            "\n{}{} {}",
+            "    ".repeat(depth),
+            sql::quote_identifier(name),
+            described_type(inner, depth + 1)
+        )),
+        _ => None,
+    };
+    match written.arguments.iter().map(argument).collect::<Option<Vec<_>>>() {
+        Some(arguments) if !arguments.is_empty() => {
+            format!("{}({})", written.name, arguments.join(", ").replace(", \n", ",\n"))
+        }
+        _ => written.to_sql(),
     }
 }
 

@@ -127,7 +127,8 @@ impl Completion<'_> {
                 column
             }
             None => {
-                Ok(self.like_nested_sibling(field).unwrap_or_else(|| Column::defaults(&field.data_type, self.rows)))
+                let omitted = || Column::constant(&field.data_type, &field.data_type.value_when_omitted(), self.rows);
+                Ok(self.like_nested_sibling(field).unwrap_or_else(omitted))
             }
         }
     }

@@ -4,6 +4,7 @@ use std::cell::OnceCell;
 use std::rc::Rc;
 
 use super::{Granules, Layout, PartName, Partition, Size, size};
+use crate::aggregates::as_stored;
 use crate::error::Result;
 use crate::runtime::Environment;
 use crate::types::{Block, Buffer, Column, Numbers, SortKey, Value, rows_where, sort};
@@ -88,7 +89,9 @@ impl Part {
         } else {
             layout.min_max_key.evaluate(&block)?.iter().map(extremes).collect()
         };
-        let (rows, columns) = (block.rows, block.columns.into_iter().map(Some).collect());
+        let stored =
+            fields.iter().zip(&block.columns).map(|(field, column)| as_stored(&field.data_type, column).map(Some));
+        let (rows, columns) = (block.rows, stored.collect::<Result<_>>()?);
         let (visible, projections, size) = (None, Vec::new(), OnceCell::new());
         Ok(Self {
             name,

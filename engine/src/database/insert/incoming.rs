@@ -92,7 +92,8 @@ pub fn read_rows_to_stored(
     let given = positions.iter().zip(rows.block.columns).zip(rows.defaulted).map(|((&column, values), defaulted)| {
         let values =
             if columns.fields()[column].data_type.is_low_cardinality() { Column::encode(&[values]) } else { values };
-        Given { column, values, defaulted }
+        let has_default = columns.specs()[column].default.is_some();
+        Given { column, values, defaulted: if has_default { defaulted } else { Vec::new() } }
     });
     complete(given.collect(), columns, rows.block.rows, environment)
 }

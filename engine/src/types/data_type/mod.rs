@@ -250,7 +250,17 @@ impl DataType {
         test(self) || self.children().iter().any(|child| child.contains(test))
     }
 
-    /// What a column holds where nothing was given.
+    /// What a table's column holds when an insert leaves it out. Only for Date32 is that not [`Self::default_value`].
+    pub fn value_when_omitted(&self) -> Value {
+        const FIRST_OF_1900: i64 = -25_567;
+        match self.plain() {
+            Self::Date32 => Value::Int(FIRST_OF_1900),
+            Self::Tuple(tuple) => Value::Tuple(tuple.types.iter().map(Self::value_when_omitted).collect()),
+            _ => self.default_value(),
+        }
+    }
+
+    /// Zero, empty or NULL: what fills a gap, as in an outer join.
     pub fn default_value(&self) -> Value {
         match self.plain() {
             Self::Nullable(_) => Value::Null,
