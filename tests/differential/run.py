@@ -11,7 +11,9 @@ Exits with 1 if anything differed.
 from __future__ import annotations
 
 import argparse
+import math
 import random
+import time
 from pathlib import Path
 
 from compare import Comparison
@@ -24,6 +26,7 @@ def arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--scripts", type=int, default=100)
     parser.add_argument("--seed", type=int, default=random.randrange(10**9), help="the first script's seed")
+    parser.add_argument("--minutes", type=float, default=math.inf, help="start no script after this long")
     parser.add_argument("--file", type=Path)
     parser.add_argument("--print", action="store_true", help="print each statement")
     parser.add_argument("--max-differences", type=int, default=10)
@@ -37,6 +40,7 @@ def main() -> int:
     mergescope = Mergescope(options.program or Mergescope.build())
     clickhouse = ClickHouse()
     scripts = statements = failed = differing = skipped = streak = longest = reported = 0
+    deadline = time.monotonic() + 60 * options.minutes
     seen_gists: set[str] = set()
     try:
         for seed in range(options.seed, options.seed + (1 if options.file else options.scripts)):
@@ -62,7 +66,7 @@ def main() -> int:
                     reported += 1
                     small = Shrinker(clickhouse, mergescope, difference, options.shrink_seconds).shrink()
                     print(f"-- seed {seed}: {small.kind}\n{small.report()}", flush=True)
-            if reported >= options.max_differences:
+            if reported >= options.max_differences or time.monotonic() > deadline:
                 break
     finally:
         clickhouse.close()
