@@ -60,6 +60,10 @@ pub(crate) fn subcolumn(whole: Expr, path: &[String], environment: &Environment)
             call("mapValues")?.cast(&DataType::array(entry.children()[1].clone()), environment)?
         }
         (DataType::Array(_) | DataType::Map(_), "size0") | (DataType::String, "size") => call("length")?,
+        (DataType::Map(entry), _) if name.starts_with("key_") => {
+            let key = Expr::text(&name["key_".len()..]).cast(&entry.children()[0], environment)?;
+            Expr::call("arrayElement", vec![whole.clone(), key], environment)?
+        }
         (DataType::Array(element), _) => {
             let parameter = Expr::new(ExprKind::Parameter(0), DataType::clone(element));
             let Some(body) = subcolumn(parameter, path, environment)? else { return Ok(None) };

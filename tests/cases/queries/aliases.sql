@@ -60,3 +60,4 @@ SELECT [1, 'a'];
 SELECT length(arrayDistinct(arrayMap(x -> rand(), range(10 + k)))) AS different FROM t;
 WITH a AS (SELECT 1), a AS (SELECT 2) SELECT * FROM a;
 SELECT count() FROM (SELECT if(number % 2, intDiv(rand() AS r, number), r) AS a, r, number FROM numbers(100) WHERE number > 0 AND r % number != 1) WHERE r % number = 1 OR a != if(number % 2, intDiv(r, number), r);
+SELECT COLUMNS('^[km_]') FROM t;

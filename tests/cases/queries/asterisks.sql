@@ -27,3 +27,4 @@ SELECT count(*), uniqExact(*), sum(COLUMNS('^b')) FROM u;
 SELECT * FROM (SELECT 1, 1, 2 AS a, 2 AS a);
 SELECT `plus(a, 1)` FROM (SELECT a + 1 FROM u);
 SELECT untuple((a, b)), untuple((a, ab)) AS x, untuple(CAST((1, 2), 'Tuple(p UInt8, q UInt8)')) FROM u;
+SELECT m.key_a FROM t;

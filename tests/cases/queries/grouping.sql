@@ -53,3 +53,4 @@ SELECT count() FROM t GROUP BY if(k = 1, 1, 'a');
 SELECT sum(v / 7), avg(v / 3 + 0.1), sum(0.1 * v), min(1 - k), max(k * -2), sum(n + 1), sum(1 - k), sum(k * 2), min(toDate(k) + INTERVAL 1 DAY) FROM t;
 SELECT min(1 + k), max(toDate(k) + 1), avg(v + 1), sum(n * 2), sum(k + 1) FROM t WHERE 0;
 SELECT uniq(toString(number)), uniq(toString(number / 1)), uniq(-number) FROM numbers(100000);
+SELECT k, (k, s) AS pair, count() FROM t GROUP BY pair;

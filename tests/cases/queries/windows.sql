@@ -27,3 +27,5 @@ SELECT lag(id) OVER (ROWS 1 PRECEDING) FROM t;
 SELECT ntile(2) OVER () FROM t;
 SELECT sum(id) OVER (RANGE 1 PRECEDING) FROM t;
 SELECT sum(id) OVER (ROWS BETWEEN 1 FOLLOWING AND 1 PRECEDING) FROM t;
+SELECT id, nonNegativeDerivative(x, toDateTime(id * 10)) OVER w AS a, nonNegativeDerivative(x, toDateTime(id * 10), INTERVAL 1 MINUTE) OVER w AS b FROM t WINDOW w AS (PARTITION BY g ORDER BY id);
+SELECT ntile(2) OVER (ORDER BY id ROWS 1 PRECEDING) FROM t;

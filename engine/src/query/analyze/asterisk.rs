@@ -1,7 +1,7 @@
 //! `*`, `COLUMNS(…)` and `untuple`: one expression that stands for several.
 
 use super::scope::SelectScope;
-use super::sources::Named;
+use super::sources::{Named, Visibility};
 use crate::error::{At, Result};
 use crate::expr::{Binder, Expr, Scope, subcolumn};
 use crate::sql::ast::{self, Matcher, Transformer};
@@ -59,11 +59,9 @@ impl SelectScope<'_> {
                 let matched = |expr: &ast::Expr| Matched { name: self.column_name(expr), expr: expr.clone() };
                 listed.iter().map(matched).collect()
             }
-            _ => self.listed_columns(&asterisk.qualifier)?,
+Matcher::All => self.listed_columns(&asterisk.qualifier, Visibility::Always)?,
+Matcher::Pattern(pattern) => { let all = self.listed_columns(&asterisk.qualifier, Visibility::ByPattern)?; self.keep_matching(all, pattern, true)? }
         };
-        if let Matcher::Pattern(pattern) = &asterisk.matcher {
-            columns = self.keep_matching(columns, pattern, true)?;
-        }
         for transformer in &asterisk.transformers {
             let missing = |name: &String| columns.iter().all(|column| column.name != *name);
             let absent = match transformer {
@@ -97,19 +95,17 @@ impl SelectScope<'_> {
         columns.into_iter().map(named).collect()
     }
 
-    fn listed_columns(&mut self, qualifier: &[String]) -> Result<Vec<Matched>> {
+    fn listed_columns(&mut self, qualifier: &[String], least: Visibility) -> Result<Vec<Matched>> {
         let sources = self.sources.clone();
         let mut listed = sources.listed.clone();
         if !qualifier.is_empty() {
             let Some(table) = sources.tables.iter().position(|table| table.has_qualifier(qualifier)) else {
                 return self.elements_of(qualifier);
             };
-            let own = sources.tables[table].columns.iter().zip(&sources.tables[table].is_listed);
-            listed =
-                own.filter(|(_, is_listed)| **is_listed).map(|(column, _)| (column.0.clone(), Some(table))).collect();
+listed = sources.tables[table].listed(table).collect();
         }
         let mut columns = Vec::new();
-        for (name, table) in listed {
+        for (name, table, _) in listed.into_iter().filter(|listed| listed.2 >= least) {
             let (shown, column) = match table {
                 Some(table) => {
                     let shown = sources.listed_name(&name, table, &|name| self.names.has_own_alias(name));

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::scope::SelectScope;
-use super::sources::{Named, Source};
+use super::sources::{Named, Source, Visibility};
 use super::{Analyzed, Context, NamedQuery};
 use crate::error::{At, Code, Error, Result};
 use crate::expr::{self, Expr, Scope};
@@ -33,7 +33,7 @@ impl SelectScope<'_> {
         let column =
             |column: &crate::query::TableColumn| (column.name.clone(), self.planner.new_column(&column.data_type));
         let mut source = Source::anonymous(table.columns().iter().map(column).collect());
-        source.is_listed = table.columns().iter().map(|column| self.is_listed(&column.kind)).collect();
+        source.visibility = table.columns().iter().map(|column| self.visibility(&column.kind)).collect();
         let aliases = self.alias_columns(&*table, first_column).map_err(Error::without_span)?;
         let environment = self.context.environment.clone();
         let is_final = is_final || environment.settings.r#final && table.supports_final();
@@ -189,12 +189,13 @@ impl SelectScope<'_> {
         (analyzed.step.define(definitions), source)
     }
 
-    fn is_listed(&self, kind: &ColumnKind) -> bool {
+    fn visibility(&self, kind: &ColumnKind) -> Visibility {
+        let settings = &self.context.environment.settings;
         match kind {
-            ColumnKind::Ordinary => true,
-            ColumnKind::Materialized => self.context.environment.settings.asterisk_include_materialized_columns,
-            ColumnKind::Alias(_) => self.context.environment.settings.asterisk_include_alias_columns,
-            ColumnKind::Virtual => false,
+            ColumnKind::Virtual => Visibility::ByName,
+            ColumnKind::Materialized if !settings.asterisk_include_materialized_columns => Visibility::ByPattern,
+            ColumnKind::Alias(_) if !settings.asterisk_include_alias_columns => Visibility::ByPattern,
+            _ => Visibility::Always,
         }
     }
 

@@ -116,14 +116,16 @@ impl SelectScope<'_> {
             GroupBy::All => &[Vec::new()],
         };
         for list in lists {
-            let elements =
-                |key: &ast::Expr| if key.alias.is_none() { key.tuple_elements().to_vec() } else { vec![key.clone()] };
             let keys = match group_by {
                 GroupBy::All => self.parts_without_aggregates(items),
-                _ => self.keys(&Vec::from_iter(list.iter().flat_map(elements)), items)?,
+                _ => self.keys(list, items)?,
             };
             let mut set = Vec::new();
-            for Clause { expr: source, span } in keys {
+            let elements = |key: Clause| match key.expr.arguments_of("tuple") {
+                Some(elements) => Vec::from_iter(elements.iter().map(|element| (element.clone(), key.span))),
+                None => vec![(key.expr, key.span)],
+            };
+            for (source, span) in keys.into_iter().flat_map(elements) {
                 self.forbid_aggregates(&source, "GROUP BY").at(span)?;
                 if source.data_type().contains(&|inner| matches!(inner, DataType::Variant(_))) {
                     return Err(

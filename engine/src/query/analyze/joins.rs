@@ -1,12 +1,12 @@
-//! The whole `FROM` clause, with its joins and array joins.
+//! The whole `FROM` clause, with its joins.
 
 use std::rc::Rc;
 
 use super::scope::{Expansion, SelectScope};
-use super::sources::{Named, Source};
+use super::sources::{Named, Source, Visibility};
 use crate::error::{At, Code, Error, Result};
-use crate::expr::{Binder, Expr, Scope, subcolumn};
-use crate::query::steps::{ArrayJoin, Definition, Join, Step, substitute};
+use crate::expr::{Binder, Expr, Scope};
+use crate::query::steps::{Definition, Join, Step, substitute};
 use crate::query::tables;
 use crate::sql::ast::{self, JoinConstraint, JoinKind, JoinStrictness};
 use crate::types::{DataType, supertype};
@@ -238,7 +238,7 @@ impl SelectScope<'_> {
         }
         let sources = Rc::make_mut(&mut self.sources);
         sources.listed.retain(|listed| merged.iter().all(|own| own.0 != listed.0));
-        sources.listed.splice(0..0, merged.iter().map(|own| (own.0.clone(), None)));
+        sources.listed.splice(0..0, merged.iter().map(|own| (own.0.clone(), None, Visibility::Always)));
         sources.shared.retain(|shared| merged.iter().all(|own| own.0 != shared.0));
         sources.shared.extend(merged);
         Ok(conditions)
@@ -273,55 +273,9 @@ impl SelectScope<'_> {
         Ok(converted.column)
     }
 
-    fn replace_column(&mut self, old: &Expr, new: &Expr) -> bool {
+    pub fn replace_column(&mut self, old: &Expr, new: &Expr) -> bool {
         let sources = Rc::make_mut(&mut self.sources);
         let columns = sources.tables.iter_mut().flat_map(|table| &mut table.columns).chain(&mut sources.shared);
         columns.filter(|column| column.1 == *old).map(|column| column.1 = new.clone()).count() > 0
-    }
-
-    fn array_join(&mut self, step: Step, join: &ast::ArrayJoin) -> Result<Step> {
-        self.planner.count_table()?;
-        let mut arrays: Vec<Definition> = Vec::new();
-        let mut named: Vec<(Named, Option<Expr>)> = Vec::new();
-        let written_arrays = self.expand_lists(&join.arrays)?;
-        for written in &written_arrays {
-            let array = Binder(self).bind_ignoring_alias(written)?;
-            self.forbid_aggregates(&array, "ARRAY JOIN")?;
-            let name = self.column_name(written);
-            let mut members = vec![(name.clone(), array.clone())];
-            // The columns of a Nested are joined one by one, so that only those in use are read.
-            if let (Some(DataType::Tuple(tuple)), Some(_)) = (self.element_type(&array), written.as_name())
-                && array.as_input().is_none()
-            {
-                let ast::ExprKind::Identifier(parts) = &written.kind else { continue };
-                for member in &tuple.names {
-                    let column = self.column(&[&parts[..], std::slice::from_ref(member)].concat())?;
-                    let column = column.map_or_else(
-                        || subcolumn(array.clone(), std::slice::from_ref(member), self.environment()),
-                        |own| Ok(Some(own)),
-                    )?;
-                    members.extend(column.map(|column| (format!("{name}.{member}"), column)));
-                }
-                members.rotate_left(1);
-            }
-            for (name, source) in members {
-                let Some(element) = self.element_type(&source) else {
-                    let error = error!(TypeMismatch, "ARRAY JOIN takes an array or a map, not {}", source.data_type());
-                    return Err(error.at(written.span));
-                };
-                let column = self.planner.new_column(&element);
-                named.push(((name, column.clone()), written.alias.is_none().then(|| source.clone())));
-                arrays.push(Definition { column, source });
-            }
-        }
-        for (element, replaced) in named {
-            if !replaced.is_some_and(|array| self.replace_column(&array, &element.1)) {
-                self.names.drop_own_alias(&element.0);
-                Rc::make_mut(&mut self.sources).shared.insert(0, element.clone());
-            }
-            Rc::make_mut(&mut self.sources).elements.push(element.1);
-        }
-        let step = self.expand_for(step, arrays.iter().map(|array| &array.source));
-        Ok(Step::ArrayJoin(Box::new(step), ArrayJoin { arrays, keeps_empty: join.left }))
     }
 }

@@ -1,5 +1,6 @@
 //! From a syntax tree to steps.
 
+mod array_join;
 mod asterisk;
 mod from;
 mod grouping;

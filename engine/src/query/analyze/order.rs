@@ -6,7 +6,7 @@ use crate::error::{At, Error, Result};
 use crate::expr::{self, Expr, Scope};
 use crate::query::steps::{Amount, Fill, FillKey, OrderKey, Slice, Step, Stride};
 use crate::sql::ast;
-use crate::types::{DataType, Field, Value};
+use crate::types::{DataType, Field, IntervalUnit, Value};
 use crate::{bail, error};
 
 pub struct Ordering {
@@ -115,7 +115,7 @@ impl SelectScope<'_> {
         descending: bool,
     ) -> Result<FillKey> {
         let base = data_type.base();
-        if !base.is_integer() && !base.is_float() && !base.is_date_or_time() {
+        if !base.is_integer() && !base.is_float() && !base.is_date_or_time() || data_type.is_low_cardinality() {
             bail!(InvalidWithFillExpression, "WITH FILL needs an integer, a float, a date or a time, not {data_type}");
         }
         let mut constant =
@@ -140,7 +140,12 @@ impl SelectScope<'_> {
                 bail!(InvalidWithFillExpression, "The step of WITH FILL must go the way of the sorting");
             }
             let is_interval = matches!(by.data_type().base(), DataType::Interval(_));
-            if is_interval && !base.is_date_or_time() || base.is_integer() && !by.data_type().base().is_integer() {
+            let is_too_fine =
+                matches!(by.data_type().base(), DataType::Interval(unit) if matches!(base, DataType::Date | DataType::Date32) && *unit < IntervalUnit::Day);
+            if is_too_fine
+                || is_interval && !base.is_date_or_time()
+                || base.is_integer() && !by.data_type().base().is_integer()
+            {
                 bail!(InvalidWithFillExpression, "{data_type} cannot be filled in steps of {}", by.data_type());
             }
             let size = by.as_constant().cloned().unwrap_or(Value::Null);
@@ -161,7 +166,12 @@ impl SelectScope<'_> {
         let edge = |bound: Option<Expr>| -> Result<Option<Value>> {
             let Some(bound) = bound else { return Ok(None) };
             let given = bound.data_type().base();
-            if base.is_integer() && !given.is_integer() && !given.is_date_or_time() {
+            let is_fitting = match (base, given) {
+(DataType::DateTime64 { .. }, DataType::DateTime(_)) => true,
+_ if given.is_date_or_time() => std::mem::discriminant(base) == std::mem::discriminant(given),
+_ => !base.is_integer() || given.is_integer(),
+};
+if !is_fitting {
                 bail!(InvalidWithFillExpression, "{data_type} cannot be filled from or to {given}");
             }
             let bound = if base.is_integer() { bound } else { self.cast(&bound, data_type)? };

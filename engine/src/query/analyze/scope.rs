@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::sources::{Named, Sources};
+use super::sources::{Named, Sources, Visibility};
 use super::{Context, Planner};
 use crate::error::{At, Result, Span};
 use crate::expr::{Binder, Expr, Names, Scope, SubqueryResult, SubqueryUse, resolve_type, with_settings};
@@ -278,7 +278,7 @@ impl Scope for SelectScope<'_> {
     }
 
     fn column_names(&self) -> Vec<&str> {
-        self.sources.listed.iter().map(|column| &*column.0).collect()
+        self.sources.listed.iter().filter(|column| column.2 > Visibility::ByName).map(|column| &*column.0).collect()
     }
 
     fn intercept(&mut self, expr: &ast::Expr) -> Result<Option<Expr>> {

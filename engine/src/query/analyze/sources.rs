@@ -12,8 +12,8 @@ pub struct Sources {
     pub tables: Vec<Source>,
     /// The merged columns of `USING`, and the elements that `ARRAY JOIN` names. They hide the columns of tables.
     pub shared: Vec<Named>,
-    /// What `*` stands for: a name, and the table that has it unless it is shared.
-    pub listed: Vec<(String, Option<usize>)>,
+    /// The columns in the order of `*`: a name, and the table that has it unless it is shared.
+    pub listed: Vec<(String, Option<usize>, Visibility)>,
     /// Columns that an inner join has made equal, so that a name for both is not ambiguous.
     pub equal: Vec<Expr>,
     /// The columns that `ARRAY JOIN` made, which are shown as they were written.
@@ -26,13 +26,22 @@ pub struct Source {
     /// The database and name of a table, the name of a `WITH` query, or nothing.
     pub path: Vec<String>,
     pub columns: Vec<Named>,
-    /// For each column, whether `*` includes it.
-    pub is_listed: Vec<bool>,
+    /// One for each column.
+    pub visibility: Vec<Visibility>,
+}
+
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub enum Visibility {
+    ByName,
+    /// Also matched by `COLUMNS('…')`.
+    ByPattern,
+    /// Also included in `*`.
+    Always,
 }
 
 impl Source {
     pub fn anonymous(columns: Vec<Named>) -> Self {
-        Self { alias: None, path: Vec::new(), is_listed: vec![true; columns.len()], columns }
+        Self { alias: None, path: Vec::new(), visibility: vec![Visibility::Always; columns.len()], columns }
     }
 
     pub fn has_qualifier(&self, qualifier: &[String]) -> bool {
@@ -41,6 +50,11 @@ impl Source {
 
     pub fn column(&self, name: &str) -> Option<&Expr> {
         self.columns.iter().find(|column| column.0 == name).map(|column| &column.1)
+    }
+
+    /// Its entries in [`Sources::listed`], as table number `position`.
+    pub fn listed(&self, position: usize) -> impl Iterator<Item = (String, Option<usize>, Visibility)> {
+        self.columns.iter().zip(&self.visibility).map(move |(column, visibility)| (column.0.clone(), Some(position), *visibility))
     }
 
     /// Whether a name could be taken for one of this table's.
@@ -64,8 +78,7 @@ impl Source {
 
 impl Sources {
     pub fn add(&mut self, table: Source) {
-        let listed = table.columns.iter().zip(&table.is_listed).filter(|(_, is_listed)| **is_listed);
-        self.listed.extend(listed.map(|(column, _)| (column.0.clone(), Some(self.tables.len()))));
+        self.listed.extend(table.listed(self.tables.len()));
         self.tables.push(table);
     }
 

@@ -17,6 +17,9 @@ pub fn is_window_function(name: &str) -> bool {
 
 impl SelectScope<'_> {
     pub fn window_call(&mut self, call: &ast::Function) -> Result<Expr> {
+        if call.name == "nonNegativeDerivative" {
+            return self.non_negative_derivative(call);
+        }
         let written = self.full_window(call.window.as_deref().unwrap_or(&ast::Window::default()), 0)?;
         let partition_by = self.expand_lists(&written.partition_by)?;
         let mut window =
@@ -34,6 +37,13 @@ impl SelectScope<'_> {
         }
         if matches!(function, WindowFunction::Tile(_)) && window.order_by.is_empty() {
             bail!(BadArguments, "The window of ntile needs an ORDER BY");
+        }
+        let needs_whole_partition = matches!(
+            function,
+            WindowFunction::Tile(_) | WindowFunction::PercentRank | WindowFunction::CumulativeDistribution
+        );
+        if needs_whole_partition && written.frame.is_some() && (frame.start.is_some() || frame.end.is_some()) {
+            bail!(BadArguments, "The frame of {} must be the whole partition", call.name);
         }
         for expr in window.partition_by.iter().chain(window.order_by.iter().map(|key| &key.expr)).chain(&arguments) {
             self.forbid_windows(expr, "another window function")?;
@@ -57,9 +67,43 @@ impl SelectScope<'_> {
         Ok(column)
     }
 
+    /// The rise of a value since the row before, per second or per given interval, and 0 for a fall.
+    fn non_negative_derivative(&mut self, call: &ast::Function) -> Result<Expr> {
+        let ([value, time], [] | [_]) = call.arguments.split_at(call.arguments.len().min(2)) else {
+            bail!(BadArguments, "nonNegativeDerivative takes a value, a time and perhaps an interval");
+        };
+        let mut window = self.full_window(call.window.as_deref().unwrap_or(&ast::Window::default()), 0)?;
+        window.frame = None;
+        let mut change = |written: &ast::Expr| {
+            let own = ast::Expr::call("toFloat64", vec![written.clone()]);
+            let arguments = vec![own.clone(), ast::Expr::literal(ast::Literal::UInt(1)), own.clone()];
+            let before = ast::Function {
+                name: "lag".into(),
+                arguments,
+                window: Some(Box::new(window.clone())),
+                ..Default::default()
+            };
+            self.bind(&ast::Expr::call("minus", vec![own, before.into()]))
+        };
+        let (rise, elapsed) = (change(value)?, change(time)?);
+        let mut rate = self.call("divide", vec![rise, elapsed.clone()])?;
+        if let Some(interval) = call.arguments.get(2) {
+            let start = Expr::constant(DataType::DateTime64 { scale: 9, zone: Some("UTC".into()) }, Value::Int(0));
+            let interval = self.bind(interval)?;
+            let seconds = self.cast(&self.call("plus", vec![start, interval])?, &DataType::Float64)?;
+            rate = self.call("multiply", vec![rate, seconds])?;
+        }
+        let is_positive = |number: Expr| self.call("greater", vec![number, Expr::flag(false)]);
+        let has_risen = self.call("and", vec![is_positive(elapsed)?, is_positive(rate.clone())?])?;
+        self.call("if", vec![has_risen, rate, Expr::flag(false)])
+    }
+
     /// `window` with what it takes from the named window that it builds on.
     fn full_window(&self, window: &ast::Window, depth: usize) -> Result<ast::Window> {
         let Some(name) = &window.base else { return Ok(window.clone()) };
+        if self.select.windows.iter().filter(|named| named.0 == *name).count() > 1 {
+            bail!(BadArguments, "Two windows are named {name}");
+        }
         let base = self
             .select
             .windows
