@@ -7,12 +7,19 @@ fn chain(first: &str, length: usize, link: impl Fn(usize) -> String) -> String {
     (0..length).fold(first.to_owned(), |text, index| format!("{text}, {} AS a{}", link(index), index + 1))
 }
 
-fn failure(sql: &str) -> Code {
-    let sql = sql.to_owned();
+/// The error of the last statement.
+fn failure(script: &str) -> Code {
+    let script = script.to_owned();
+    let run = move || {
+        let mut database = Database::default();
+        let results =
+            Vec::from_iter(script.split(';').map(|sql| database.query(sql, "TSV").map_err(|error| error.code())));
+        let (last, earlier) = results.split_last().unwrap();
+        assert!(earlier.iter().all(Result::is_ok));
+        last.clone().expect_err("the query is refused")
+    };
     // The stack that the WebAssembly build has.
-    let thread = std::thread::Builder::new().stack_size(16 << 20);
-    let run = move || Database::default().query(&sql, "TSV").expect_err("the query is refused").code();
-    thread.spawn(run).unwrap().join().unwrap()
+    std::thread::Builder::new().stack_size(16 << 20).spawn(run).unwrap().join().unwrap()
 }
 
 #[test]
@@ -24,14 +31,18 @@ fn aliases_that_double_are_refused() {
 #[test]
 fn types_that_double_are_refused() {
     let queries = (0..40).map(|index| format!(", q{} AS (SELECT (x, x) AS x FROM q{index})", index + 1));
-    let sql = format!("WITH q0 AS (SELECT number AS x FROM numbers(1)){} SELECT * FROM q40", String::from_iter(queries));
+    let sql =
+        format!("WITH q0 AS (SELECT number AS x FROM numbers(1)){} SELECT * FROM q40", String::from_iter(queries));
     assert_eq!(failure(&sql), Code::TooBigAst);
 }
 
 #[test]
 fn named_queries_that_double_are_refused() {
     let queries = (0..40).map(|at| format!(", q{} AS (SELECT * FROM q{at} UNION ALL SELECT * FROM q{at})", at + 1));
-    assert_eq!(failure(&format!("WITH q0 AS (SELECT 1){} SELECT * FROM q40", String::from_iter(queries))), Code::TooBigAst);
+    assert_eq!(
+        failure(&format!("WITH q0 AS (SELECT 1){} SELECT * FROM q40", String::from_iter(queries))),
+        Code::TooBigAst
+    );
 }
 
 #[test]
@@ -47,18 +58,16 @@ fn an_array_join_that_outgrows_memory_is_refused() {
 
 #[test]
 fn a_circle_of_views_is_refused() {
-    let mut database = Database::default();
-    for sql in ["CREATE VIEW a AS SELECT 1 AS x", "CREATE VIEW b AS SELECT * FROM a", "CREATE OR REPLACE VIEW a AS SELECT * FROM b"] {
-        database.query(sql, "TSV").unwrap();
-    }
-    assert_eq!(database.query("SELECT * FROM a", "TSV").unwrap_err().code(), Code::TooDeepRecursion);
+    let views =
+        "CREATE VIEW a AS SELECT 1 AS x; CREATE VIEW b AS SELECT * FROM a; CREATE OR REPLACE VIEW a AS SELECT * FROM b";
+    assert_eq!(failure(&format!("{views}; SELECT * FROM a")), Code::TooDeepRecursion);
 }
 
 #[test]
 fn a_scalar_subquery_with_an_alias_runs_once() {
-    let aliases = chain("1 AS a0", 30, |index| format!("(SELECT (SELECT a{index}) + (SELECT a{index}))"));
-    let answer = Database::default().query(&format!("WITH {aliases} SELECT a20"), "TSV").unwrap();
-    assert_eq!(answer, b"1048576\n");
+    let aliases = chain("1 AS a0", 14, |index| format!("(SELECT (SELECT a{index}) + (SELECT a{index}))"));
+    let answer = Database::default().query(&format!("WITH {aliases} SELECT a14"), "TSV").unwrap();
+    assert_eq!(answer, b"16384\n");
 }
 
 #[test]

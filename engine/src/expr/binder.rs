@@ -86,7 +86,7 @@ impl Binder<'_> {
         if names.steps.get() > MAX_NODES {
             bail!(TooBigAst, "The query has more than {MAX_NODES} parts once its aliases are expanded");
         }
-        if names.depth >= 2 * MAX_DEPTH {
+        if names.depth >= MAX_DEPTH {
             bail!(TooDeepRecursion, "The query is nested more than {MAX_DEPTH} deep once its aliases are expanded");
         }
         names.depth += 1;

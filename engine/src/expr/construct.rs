@@ -9,8 +9,8 @@ use crate::{aggregates, bail, sql};
 
 /// ClickHouse's `max_expanded_ast_elements`.
 pub(super) const MAX_NODES: u32 = 500_000;
-/// ClickHouse's `max_ast_depth`.
-pub(super) const MAX_DEPTH: u32 = 1000;
+/// Binding and evaluation recurse, and a browser's call stack is small.
+pub(super) const MAX_DEPTH: u32 = 600;
 /// A tuple of a tuple of a tuple… can double a type at each step.
 const MAX_TYPE_PARTS: u32 = 100_000;
 /// A larger result stays a call, as in ClickHouse.

@@ -44,7 +44,9 @@ impl SelectScope<'_> {
         self.forbid_aggregates(&whole, "ARRAY JOIN")?;
         let name = self.column_name(written);
         let mut arrays: Vec<(String, Expr)> = Vec::new();
-        if let (Some(DataType::Tuple(tuple)), ast::ExprKind::Identifier(parts), None) = (self.element_type(&whole), &written.kind, whole.as_input()) {
+        if let (Some(DataType::Tuple(tuple)), ast::ExprKind::Identifier(parts), None) =
+            (self.element_type(&whole), &written.kind, whole.as_input())
+        {
             for member in tuple.names.iter().map(std::slice::from_ref) {
                 let column = match self.column(&[parts, member].concat())? {
                     None => subcolumn(whole.clone(), member, self.environment())?,

@@ -59,8 +59,11 @@ impl SelectScope<'_> {
                 let matched = |expr: &ast::Expr| Matched { name: self.column_name(expr), expr: expr.clone() };
                 listed.iter().map(matched).collect()
             }
-Matcher::All => self.listed_columns(&asterisk.qualifier, Visibility::Always)?,
-Matcher::Pattern(pattern) => { let all = self.listed_columns(&asterisk.qualifier, Visibility::ByPattern)?; self.keep_matching(all, pattern, true)? }
+            Matcher::All => self.listed_columns(&asterisk.qualifier, Visibility::Always)?,
+            Matcher::Pattern(pattern) => {
+                let all = self.listed_columns(&asterisk.qualifier, Visibility::ByPattern)?;
+                self.keep_matching(all, pattern, true)?
+            }
         };
         for transformer in &asterisk.transformers {
             let missing = |name: &String| columns.iter().all(|column| column.name != *name);
@@ -102,7 +105,7 @@ Matcher::Pattern(pattern) => { let all = self.listed_columns(&asterisk.qualifier
             let Some(table) = sources.tables.iter().position(|table| table.has_qualifier(qualifier)) else {
                 return self.elements_of(qualifier);
             };
-listed = sources.tables[table].listed(table).collect();
+            listed = sources.tables[table].listed(table).collect();
         }
         let mut columns = Vec::new();
         for (name, table, _) in listed.into_iter().filter(|listed| listed.2 >= least) {

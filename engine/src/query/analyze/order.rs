@@ -140,8 +140,7 @@ impl SelectScope<'_> {
                 bail!(InvalidWithFillExpression, "The step of WITH FILL must go the way of the sorting");
             }
             let is_interval = matches!(by.data_type().base(), DataType::Interval(_));
-            let is_too_fine =
-                matches!(by.data_type().base(), DataType::Interval(unit) if matches!(base, DataType::Date | DataType::Date32) && *unit < IntervalUnit::Day);
+            let is_too_fine = matches!(by.data_type().base(), DataType::Interval(unit) if matches!(base, DataType::Date | DataType::Date32) && *unit < IntervalUnit::Day);
             if is_too_fine
                 || is_interval && !base.is_date_or_time()
                 || base.is_integer() && !by.data_type().base().is_integer()
@@ -167,11 +166,11 @@ impl SelectScope<'_> {
             let Some(bound) = bound else { return Ok(None) };
             let given = bound.data_type().base();
             let is_fitting = match (base, given) {
-(DataType::DateTime64 { .. }, DataType::DateTime(_)) => true,
-_ if given.is_date_or_time() => std::mem::discriminant(base) == std::mem::discriminant(given),
-_ => !base.is_integer() || given.is_integer(),
-};
-if !is_fitting {
+                (DataType::DateTime64 { .. }, DataType::DateTime(_)) => true,
+                _ if given.is_date_or_time() => std::mem::discriminant(base) == std::mem::discriminant(given),
+                _ => !base.is_integer() || given.is_integer(),
+            };
+            if !is_fitting {
                 bail!(InvalidWithFillExpression, "{data_type} cannot be filled from or to {given}");
             }
             let bound = if base.is_integer() { bound } else { self.cast(&bound, data_type)? };
