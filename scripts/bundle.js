@@ -1,10 +1,17 @@
 // Bundles the TypeScript glue, the stylesheets and wasm-bindgen's bindings into pkg/.
-import { readFileSync, readdirSync, rmSync } from 'node:fs';
+import { copyFileSync, readFileSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { build, transform } from 'esbuild';
 import { root } from './shell.js';
 
-const ENTRY_POINTS = ['mergescope', 'engine', 'worker'];
+/** @type {import('esbuild').BuildOptions[]} */
+const BUNDLES = [
+  { entryPoints: ['web/js/mergescope.ts'], splitting: true },
+  // Each of the others stands alone, since another bundler copies a worker without what it imports.
+  { entryPoints: ['web/js/engine.ts', 'web/js/worker.ts'] },
+  { entryPoints: ['web/js/classic.ts', 'web/js/embed.ts'], format: 'iife' },
+  { entryPoints: { cli: 'web/js/cli/index.ts' }, platform: 'node' },
+];
 
 /**
  * @param {{ minify: boolean }} options
@@ -13,18 +20,23 @@ const ENTRY_POINTS = ['mergescope', 'engine', 'worker'];
 export async function bundle({ minify }) {
   const generated = { 'generated:bindings': await bindingsFactory(), 'generated:styles': await styles() };
   rmSync(join(root, 'pkg/chunks'), { recursive: true, force: true });
-  await build({
-    absWorkingDir: root,
-    entryPoints: ENTRY_POINTS.map((name) => `web/js/${name}.ts`),
-    outdir: 'pkg',
-    chunkNames: 'chunks/[name]-[hash]',
-    bundle: true,
-    splitting: true,
-    format: 'esm',
-    target: 'es2022',
-    minify,
-    plugins: [generatedModules(generated)],
-  });
+  for (const options of BUNDLES) {
+    await build({
+      absWorkingDir: root,
+      outdir: 'pkg',
+      chunkNames: 'chunks/[name]-[hash]',
+      bundle: true,
+      format: 'esm',
+      target: 'es2022',
+      minify,
+      banner: { js: '/*! Mergescope, MIT OR Apache-2.0 */' },
+      plugins: [generatedModules(generated)],
+      ...options,
+    });
+  }
+  // With these, pkg/ is a whole site.
+  writeFileSync(join(root, 'pkg/index.html'), readFileSync(join(root, 'index.html'), 'utf8').replaceAll('"pkg/', '"'));
+  copyFileSync(join(root, 'web/embed.html'), join(root, 'pkg/embed.html'));
 }
 
 /**

@@ -8,4 +8,5 @@ run('cargo', 'clippy', '--workspace', '--all-targets', '--', '-D', 'warnings');
 run('cargo', 'clippy', '--package', 'mergescope-web', '--all-targets', '--target', WASM_TARGET, '--', '-D', 'warnings');
 runPackage('eslint/bin/eslint.js', '--max-warnings', '0');
 runPackage('typescript/bin/tsc', '--project', 'web/js');
+runPackage('typescript/bin/tsc', '--project', 'web/js/cli');
 runPackage('typescript/bin/tsc', '--project', 'scripts');

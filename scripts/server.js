@@ -49,6 +49,6 @@ async function read(routes, url) {
   const path = posix.normalize(decodeURIComponent(new URL(url, 'http://localhost').pathname).replaceAll('\\', '/'));
   const route = Object.entries(routes).find(([prefix]) => path === prefix || path.startsWith(`${prefix}/`));
   if (!route) throw new Error(`No route for ${path}`);
-  const file = join(route[1], path.slice(route[0].length));
+  const file = join(route[1], path.slice(route[0].length).replace(/\/$/, '/index.html'));
   return { type: MEDIA_TYPES[extname(file)] ?? 'text/plain; charset=utf-8', content: await readFile(file) };
 }

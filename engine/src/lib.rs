@@ -28,3 +28,7 @@ pub mod database;
 pub mod inspect;
 
 pub mod check;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/api.md")]
+struct ManualExample;

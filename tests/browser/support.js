@@ -19,7 +19,9 @@ export function pageTest(name, ...rest) {
   const body = rest.pop();
   const { html, headers, prepare, allowErrors, skip, ...options } = rest[0] ?? {};
   test(name, { skip }, async () => {
-    const page = await browser.newPage({ viewport: { width: 1440, height: 900 }, reducedMotion: 'reduce', ...options });
+    const viewport = { width: 1440, height: 900 };
+    const context = await browser.newContext({ viewport, reducedMotion: 'reduce', ...options });
+    const page = await context.newPage();
     page.setDefaultTimeout(60_000);
     const errors = [];
     page.on('pageerror', (error) => errors.push(String(error)));
@@ -39,7 +41,7 @@ export function pageTest(name, ...rest) {
         [],
       );
     } finally {
-      await page.close();
+      await context.close();
     }
   });
 }

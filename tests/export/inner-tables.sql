@@ -7,8 +7,8 @@ AS SELECT shop, avgState(price) AS mean FROM orders GROUP BY shop;
 INSERT INTO orders VALUES ('north', '2027-01-01 00:00:00', 100), ('south', 0, 50); -- the first
 INSERT INTO orders VALUES ('north', 1, 900);
 INSERT INTO orders FORMAT CSV
-west,2,30
-"a;b",3,1
+west,2027-01-02 00:00:00,30
+"a;b",2027-01-03 00:00:00,1
 
 INSERT INTO orders VALUES ('south', 4, 70);
 INSERT INTO orders VALUES ('south', 5, 1);

@@ -1,66 +1,52 @@
 // The engine without a page, for browsers and Node.
-import { type Bindings, compile, instantiate } from './wasm.js';
+import { expectStrings } from './arguments.js';
+import { type Database, startDatabase } from './database.js';
+import { compile, instantiate } from './wasm.js';
 
-export interface OpenOptions {
+export type { Database } from './database.js';
+export type * from './types.js';
+
+export interface LoadOptions {
   /** Where `mergescope_bg.wasm` is, if a bundler has moved it. */
   wasmUrl?: string | URL;
 }
 
-/** A statement's failure, with ClickHouse's error code. */
-export interface QueryError extends Error {
-  code: number;
+export interface OpenOptions extends LoadOptions {
+  /** Where the virtual clock starts: by default, now. Only `SET mergescope_clock` moves it. */
+  clock?: Date;
 }
 
-export interface Database {
-  /**
-   * Runs one statement and gives its result in an output format, or `''` if it has none.
-   * A `FORMAT` clause wins over `format`. Rejects with a {@link QueryError}, and the database stays usable.
-   */
-  query(sql: string, format?: string): Promise<string>;
+export interface LinkOptions extends LoadOptions {
+  /** The workspace's name. */
+  name?: string;
+  /** Statements that run first and are not shown. */
+  setup?: string;
+  /** How many steps have run when the link opens: by default, all. */
+  step?: number;
 }
-
-const LOGICAL_ERROR = 49;
-const READS_ONLY = /^\s*(select|with|show|desc|describe|explain|exists)\b/i;
 
 /** Opens an empty database, in which the current database is `default` and the time zone is UTC. */
-export async function openDatabase({ wasmUrl }: OpenOptions = {}): Promise<Database> {
-  const module = await compile(
+export async function openDatabase({ clock = new Date(), ...options }: OpenOptions = {}): Promise<Database> {
+  return startDatabase(await load(options), clock.getTime());
+}
+
+/** Runs a script, and writes one that makes the same parts and rows on a real server. */
+export async function exportForClickHouse(script: string, options: LoadOptions = {}): Promise<string> {
+  expectStrings(script);
+  return (await instantiate(await load(options))).exportForClickHouse(script);
+}
+
+/** A link that opens a script in the playground at `playground`. Rejects if the script is too large for a link. */
+export async function createLink(playground: string | URL, script: string, options: LinkOptions = {}): Promise<string> {
+  const { name = '', setup = '', step } = options;
+  expectStrings(name, setup, script);
+  const fragment = (await instantiate(await load(options))).createLink(name, setup, script, step);
+  if (fragment === undefined) throw new RangeError('The script is too large for a link: send it as a file');
+  return new URL(`#${fragment}`, playground).href;
+}
+
+function load({ wasmUrl }: LoadOptions): Promise<WebAssembly.Module> {
+  return compile(
     wasmUrl ? new URL(wasmUrl, globalThis.location?.href) : new URL('./wasm/mergescope_bg.wasm', import.meta.url),
   );
-  const openedAt = Date.now();
-  const changes: string[] = [];
-
-  /** The state is a function of the statements, so a crashed engine is rebuilt by running them again. */
-  async function start(): Promise<InstanceType<Bindings['Engine']>> {
-    const engine = new (await instantiate(module)).Engine(openedAt);
-    for (const sql of changes) engine.replay(sql);
-    return engine;
-  }
-
-  let engine = await start();
-
-  async function run(sql: string, format: string): Promise<string> {
-    if (typeof sql !== 'string' || typeof format !== 'string') throw new TypeError('The SQL and the format must be strings');
-    let crashed = false;
-    try {
-      return new TextDecoder('utf-8', { ignoreBOM: true }).decode(engine.query(sql, format));
-    } catch (error) {
-      if (error instanceof Error && 'code' in error && typeof error.code === 'number') throw error;
-      crashed = true;
-      engine = await start();
-      const message = `Mergescope crashed on this statement, which has been undone: ${String(error)}`;
-      throw Object.assign(new Error(message, { cause: error }), { code: LOGICAL_ERROR });
-    } finally {
-      if (!crashed && !READS_ONLY.test(sql)) changes.push(sql);
-    }
-  }
-
-  let previous: Promise<unknown> = Promise.resolve();
-  return {
-    query(sql, format = 'TSV') {
-      const result = previous.then(() => run(sql, format));
-      previous = result.catch(() => undefined);
-      return result;
-    },
-  };
 }

@@ -19,12 +19,15 @@ mod toolbar;
 
 mod automatic;
 mod chart;
+mod embed;
 mod insert_steps;
+mod keep;
 mod lineage;
 mod merge_steps;
 mod merge_tree;
 mod read_steps;
 mod report;
+mod share;
 mod states;
 mod watch;
 

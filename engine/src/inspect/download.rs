@@ -1,8 +1,5 @@
 //! A result as a file, and a query of the host page's own.
 
-use std::future::poll_fn;
-use std::task::Poll;
-
 use super::Question;
 use super::workspace::Moment;
 use crate::bail;
@@ -52,8 +49,7 @@ impl Question for QueryText {
     type Answer = Result<Vec<u8>, (u16, String)>;
 
     async fn answer(&self, moment: &Moment) -> Result<Self::Answer> {
-        let mut job = moment.database().start(&self.sql);
-        let outcome = poll_fn(|_| job.step().map_or(Poll::Pending, Poll::Ready)).await;
+        let outcome = moment.database().start(&self.sql).await;
         Ok(outcome.write(&self.format, 0.0).map_err(|error| (error.code().number(), error.to_string())))
     }
 }

@@ -2,7 +2,7 @@
 import { autocompletion } from '@codemirror/autocomplete';
 import { defaultKeymap, history, historyKeymap, isolateHistory } from '@codemirror/commands';
 import { bracketMatching } from '@codemirror/language';
-import { Transaction } from '@codemirror/state';
+import { EditorState, Transaction } from '@codemirror/state';
 import { EditorView, type ViewUpdate, keymap, placeholder } from '@codemirror/view';
 import { acceptFirstOrSelected, completeFrom } from './completion.js';
 import { clickHouseSql } from './language.js';
@@ -20,7 +20,7 @@ export interface EditorListener {
 export class Editor {
   readonly #view: EditorView;
 
-  constructor(parent: HTMLElement, listener: EditorListener) {
+  constructor(parent: HTMLElement, listener: EditorListener, readOnly: boolean) {
     const runTo = (offset: number): boolean => {
       listener.runTo(offset);
       return true;
@@ -36,6 +36,7 @@ export class Editor {
           ...historyKeymap,
         ]),
         history(),
+        EditorState.readOnly.of(readOnly),
         clickHouseSql,
         bracketMatching(),
         // Nothing is selected at first, so Enter at the end of a line never takes a suggestion by accident.

@@ -1,13 +1,14 @@
-//! What the element's glue (`web/js/mergescope.ts`) gives the page, and gets from it.
+//! What the element's glue (`web/js/element/host.ts`) gives the page, and gets from it.
 
-use js_sys::{Date, Promise};
-use mergescope_engine::inspect::script::{Document, clock_sql};
+use js_sys::Promise;
+use mergescope_engine::inspect::saved::{Saved, Unreadable, with_last_semicolon};
 use wasm_bindgen::prelude::*;
 use web_sys::Element;
 use yew::{AppHandle, Renderer};
 
 use super::App;
 use super::shell::{Shell, ShellProps};
+use crate::keep::Store;
 use crate::protocol::EngineListener;
 use crate::script::EditorListener;
 
@@ -21,6 +22,15 @@ extern "C" {
     #[wasm_bindgen(method, getter)]
     fn script(this: &Host) -> String;
 
+    #[wasm_bindgen(method, getter)]
+    fn setups(this: &Host) -> Option<Vec<String>>;
+
+    #[wasm_bindgen(method, getter)]
+    fn step(this: &Host) -> Option<String>;
+
+    #[wasm_bindgen(method, getter)]
+    fn link(this: &Host) -> Option<String>;
+
     /// Whether the element is the whole page, rather than a figure in one.
     #[wasm_bindgen(method, getter, js_name = fullPage)]
     pub fn full_page(this: &Host) -> bool;
@@ -30,6 +40,43 @@ extern "C" {
 
     #[wasm_bindgen(method, js_name = openEditor)]
     pub fn open_editor(this: &Host, parent: &Element, listener: EditorListener) -> Promise;
+
+    /// Only the full page has one.
+    #[wasm_bindgen(method, getter)]
+    pub fn store(this: &Host) -> Option<Store>;
+
+    /// A link to the playground, short of its fragment's contents.
+    #[wasm_bindgen(method, getter)]
+    pub fn playground(this: &Host) -> Option<String>;
+
+    /// The address of the package's files.
+    #[wasm_bindgen(method, getter)]
+    pub fn assets(this: &Host) -> String;
+
+    #[wasm_bindgen(method, getter)]
+    pub fn fragment(this: &Host) -> String;
+
+    /// The workspace that this tab had open before a reload.
+    #[wasm_bindgen(method, getter)]
+    pub fn remembered(this: &Host) -> Option<String>;
+
+    #[wasm_bindgen(method)]
+    pub fn remember(this: &Host, workspace: &str, keeps_link: bool);
+
+    #[wasm_bindgen(method)]
+    pub fn copy(this: &Host, text: &str) -> Promise;
+
+    #[wasm_bindgen(method)]
+    pub fn download(this: &Host, name: &str, bytes: &[u8]);
+
+    #[wasm_bindgen(method, js_name = savePicture)]
+    pub fn save_picture(this: &Host, name: &str) -> Promise;
+
+    #[wasm_bindgen(method)]
+    pub fn changed(this: &Host, script: &str);
+
+    #[wasm_bindgen(method)]
+    pub fn arrived(this: &Host, status: JsValue);
 
     pub type Connection;
 
@@ -51,10 +98,11 @@ pub struct Page {
 impl Page {
     #[wasm_bindgen(constructor)]
     pub fn new(container: Element, host: Host) -> Self {
-        let script = dedent(&host.script());
-        let setup = clock_sql((Date::now() / 1000.0) as i64);
-        let app = App::new(host);
-        app.open(Document::new(&setup, if script.is_empty() { STARTER } else { &script }));
+        let (first, app) = (first_workspace(&host), App::new(host));
+        if let Err(reason) = first {
+            app.tell(format!("This figure cannot be opened. {reason}"));
+        }
+        app.start_with(first.unwrap_or_default());
         Self { view: Renderer::with_root_and_props(container, ShellProps { app: app.clone() }).render(), app }
     }
 
@@ -62,6 +110,30 @@ impl Page {
         self.view.destroy();
         self.app.close();
     }
+}
+
+impl Page {
+    pub(crate) fn app(&self) -> &App {
+        &self.app
+    }
+}
+
+fn first_workspace(host: &Host) -> Result<Saved, Unreadable> {
+    let script = dedent(&host.script());
+    // The line that marks a code block for the classic script is not for the reader.
+    let script =
+        script.strip_prefix("-- mergescope").and_then(|rest| rest.split_once('\n')).map_or(&*script, |it| it.1);
+    let mut saved = match host.link() {
+        Some(link) => Saved::from_link(&link)?,
+        None => Saved::from_text("Example", if script.is_empty() { STARTER } else { script })?,
+    };
+    let setups = [host.setups().unwrap_or_default(), vec![saved.setup]].concat();
+    saved.setup =
+        Vec::from_iter(setups.iter().map(|setup| with_last_semicolon(&dedent(setup)))).join("\n").trim().to_owned();
+    if let Some(step) = host.step().and_then(|step| step.trim().parse().ok()) {
+        (saved.step, saved.frame) = (step, 0);
+    }
+    Ok(saved)
 }
 
 /// Takes off the indentation that a script has from the HTML around it.

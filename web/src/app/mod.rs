@@ -13,6 +13,7 @@ use mergescope_engine::inspect::scene::Scene;
 use mergescope_engine::inspect::script::{Document, Edit};
 use mergescope_engine::inspect::workspace::RunProgress;
 use yew::Callback;
+use yew::platform::pinned::oneshot;
 
 pub use hooks::{use_answer, use_app, use_select};
 pub use host::{Connection, Host, Page};
@@ -98,7 +99,21 @@ impl App {
 
     pub fn change(&self, change: impl FnOnce(&Document) -> Document) {
         let document = change(&self.state().document);
+        if self.state().options.read_only && document.script != self.state().document.script {
+            return self.tell("This figure is read-only. To change it, open it in the playground.".into());
+        }
         self.open(document);
+    }
+
+    /// Like [`App::open`], with a notice that offers the present document back.
+    pub fn open_undoably(&self, document: Document, text: &str) {
+        let undo = Some(self.state().document.clone());
+        self.open(document);
+        self.update(|state| state.notice = Some(Notice { text: text.into(), undo }));
+    }
+
+    pub fn tell(&self, text: String) {
+        self.update(|state| state.notice = Some(Notice { text, undo: None }));
     }
 
     /// Takes an edit at once, and replays it when the typing pauses.
@@ -147,6 +162,17 @@ impl App {
         self.0.client.ask(question, then)
     }
 
+    /// Asks once, for a caller that waits. Dropping the future withdraws the question.
+    pub fn answer<Q: Askable>(&self, question: Q) -> impl Future<Output = Answer<Q>> + use<Q> {
+        let (sender, receiver) = oneshot::channel();
+        let pending = self.ask(question, |answer| _ = sender.send(answer));
+        async move {
+            let answer = receiver.await.unwrap_or_else(|_| Err("The element was closed".into()));
+            drop(pending);
+            answer
+        }
+    }
+
     fn close(&self) {
         self.0.typing.take();
         self.0.progress_timer.take();
@@ -189,7 +215,7 @@ impl App {
                 state.panel = Panel::default();
             }
         }
-        (state.scene, state.progress) = (Rc::new(scene), None);
+        (state.scene, state.progress) = (Rc::new(state.options.narrow(scene)), None);
         state.revision += 1;
     }
 }

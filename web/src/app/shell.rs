@@ -3,6 +3,8 @@
 use yew::prelude::*;
 
 use super::{App, use_app, use_select};
+use crate::embed::{Announcer, FigureBar};
+use crate::keep::Autosave;
 use crate::panel::PanelArea;
 use crate::script::ScriptPane;
 use crate::stage::Stage;
@@ -23,20 +25,29 @@ pub fn Shell(ShellProps { app }: &ShellProps) -> Html {
 #[component]
 fn Regions() -> Html {
     let (full_page, settled) = (use_app().host().full_page(), use_select(|state| state.settled));
+    let (options, opened) = use_select(|state| (state.options.clone(), state.workspace.opened));
+    let class =
+        classes!("shell", if full_page { "full-page" } else { "embedded" }, options.read_only.then_some("read-only"));
     html! {
-        <div class={classes!("shell", full_page.then_some("full-page"))} data-settled={settled.then_some("")}>
-            if full_page { <Toolbar /> }
-            <div class="side">
-                <ScriptPane />
-                <crate::watch::WatchPane />
-                <Splitter axis={Axis::Width} label="Width of the script" />
-            </div>
-            <Stage />
-            <div class="below">
-                <Splitter axis={Axis::Height} label="Height of the details" />
-                <PanelArea />
-            </div>
-            <Timeline />
+        <div {class} data-settled={settled.then_some("")}>
+            if full_page { <Toolbar /><Autosave /> } else { <FigureBar /> }
+            if options.shows("script") {
+                // A new editor, so that its Undo cannot bring another workspace's text into this one.
+                <div key={format!("{opened} {}", options.read_only)} class="side">
+                    <ScriptPane />
+                    <crate::watch::WatchPane />
+                    <Splitter axis={Axis::Width} label="Width of the script" />
+                </div>
+            }
+            if options.shows("stage") { <Stage /> }
+            if options.shows("details") {
+                <div class="below">
+                    <Splitter axis={Axis::Height} label="Height of the details" />
+                    <PanelArea />
+                </div>
+            }
+            if options.shows("timeline") { <Timeline /> }
+            <Announcer />
             <NoticeBar />
         </div>
     }

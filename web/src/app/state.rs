@@ -28,6 +28,8 @@ pub struct State {
     /// What the open panel points at on the stage.
     pub spotlight: Option<Rc<Spotlight>>,
     pub automatic: Automatic,
+    pub workspace: crate::keep::Workspace,
+    pub options: crate::embed::Options,
 }
 
 /// The place within the current step, for panels that go through it piece by piece. Play advances it.

@@ -48,6 +48,7 @@ fn outcome_view(report: &Report) -> Summary {
                 Output::Rows => html! { <PagedRows source={RowSource::Result} /> },
                 Output::Text(text) => html! { <pre class="scroller" tabindex="0">{text}</pre> },
             })}
+            if report.output.is_some() { <crate::share::ResultButtons /> }
             {writes_view(&report.writes)}
             if !report.note.is_empty() { <p class="note">{&report.note}</p> }
         </div>

@@ -8,7 +8,7 @@ use yew::prelude::*;
 
 pub use editor::EditorListener;
 
-use crate::app::{App, Notice, use_app, use_select};
+use crate::app::{App, use_app, use_select};
 use crate::widgets::button;
 
 #[component]
@@ -19,7 +19,7 @@ pub fn ScriptPane() -> Html {
         <section class="script" aria-label="Script and its controls">
             <div class="pane-head">
                 <h2>{"Script"}</h2>
-                {button("Clear", app.on(clear)).quiet().enabled(has_text)}
+                {button("Clear", app.on(clear)).quiet().class("edits").enabled(has_text)}
                 {button("Run next", app.on(App::forward)).enabled(can_run)}
                 {button("Run all", app.on(|app| app.go_to(usize::MAX)))
                     .primary(can_run)
@@ -31,7 +31,6 @@ pub fn ScriptPane() -> Html {
 }
 
 fn clear(app: &App) {
-    let undo = Some(app.state().document.clone());
-    app.change(|document| Document::new(&document.setup, ""));
-    app.update(|state| state.notice = Some(Notice { text: "The script was cleared.".into(), undo }));
+    let cleared = Document::new(&app.state().document.setup, "");
+    app.open_undoably(cleared, "The script was cleared.");
 }

@@ -19,9 +19,11 @@ pub fn Toolbar() -> Html {
                 </svg>
                 {"Mergescope"}
             </h1>
+            <crate::keep::WorkspaceMenu />
             <p class="tagline">{"See what ClickHouse does with your rows"}</p>
             <div class="tools">
                 <Menu label="Sample data">{sample_buttons(&app)}</Menu>
+                <crate::share::ShareButtons />
             </div>
         </div>
     }

@@ -11,6 +11,8 @@ use web_sys::{Element, HtmlElement};
     export const host = (script, startServer) => ({
         script,
         fullPage: false,
+        changed() {},
+        arrived() {},
         openEditor: () => new Promise(() => {}),
         connect(listener) {
             const server = startServer((message) => listener.receive(message));

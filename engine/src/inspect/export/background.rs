@@ -1,6 +1,5 @@
 //! What a server does in the background and by its own clock, asked for by statement instead.
 
-use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use super::comment;
@@ -33,8 +32,10 @@ pub fn set(settings: &[ast::Setting], Facts { before, outcome, has_run }: Facts)
         text += &format!("SET {};\n", others.to_sql());
     }
     text += &clear_gaps(outcome);
-    let mut refreshed = Vec::from_iter(after.tables().filter(|view| has_refreshed(view, before)));
-    refreshed.sort_by_key(|view| view.created_by);
+    let mut refreshed: Vec<&Table> = Vec::new();
+    for view in after.tables().filter(|view| has_refreshed(view, before)) {
+        refreshed.insert(refreshed.partition_point(|other| other.created_by < view.created_by), view);
+    }
     for view in refreshed {
         text += &format!("SYSTEM REFRESH VIEW {};{}\n", CardId::of(after, &view.id).sql, wait_for(view, after));
     }
@@ -52,12 +53,13 @@ pub fn clear_gaps(outcome: &Outcome) -> String {
         let parts = outcome.database.table(table).map_or(&[][..], |table| &table.parts.active);
         part.rows == 0 || parts.iter().any(|other| other.name.partition_id == part.name.partition_id)
     };
-    let tables = BTreeSet::from_iter(outcome.events.iter().filter_map(|event| match event {
+    let mut tables = Vec::from_iter(outcome.events.iter().filter_map(|event| match event {
         Event::Parts { table, change: PartChange::Removal, retired, .. } => {
             retired.iter().any(|part| leaves_gap(table, part)).then_some(table)
         }
         _ => None,
     }));
+    tables.dedup();
     let drops =
         |table| format!("ALTER TABLE {table} DROP PARTITION ID 'none'; -- only clears away old parts\n").repeat(2);
     tables.into_iter().map(drops).collect()

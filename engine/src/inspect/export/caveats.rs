@@ -2,7 +2,11 @@
 
 use crate::sql::scan::{PieceKind, Scanner};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+/// Each once, in the order in which they came up.
+#[derive(Default)]
+pub struct Caveats(pub Vec<Caveat>);
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Caveat {
     Clock,
     Ttl,
@@ -16,6 +20,18 @@ pub enum Caveat {
     Files,
     LeftOut,
     Unchecked,
+}
+
+impl Caveats {
+    pub fn insert(&mut self, caveat: Caveat) {
+        if !self.0.contains(&caveat) {
+            self.0.push(caveat);
+        }
+    }
+
+    pub fn extend(&mut self, caveats: impl IntoIterator<Item = Caveat>) {
+        caveats.into_iter().for_each(|caveat| self.insert(caveat));
+    }
 }
 
 impl Caveat {

@@ -4,9 +4,7 @@ mod background;
 mod caveats;
 mod statements;
 
-use std::future::poll_fn;
 use std::rc::Rc;
-use std::task::Poll;
 
 use super::Question;
 use super::script::Script;
@@ -44,7 +42,7 @@ impl Question for ForClickHouse {
         };
         for step in setup.steps() {
             let sql = &setup.text()[step.statements[0].range()];
-            let outcome = run(&writer.database, sql).await;
+            let outcome = writer.database.start(sql).await;
             writer.statement(sql, &outcome, true);
             writer.comments("\n\n");
         }
@@ -58,7 +56,7 @@ impl Question for ForClickHouse {
             let outcome = match record.map(|record| (record, record.outcome())) {
                 Some((_, Some(outcome))) => outcome,
                 Some((record, None)) => Rc::new(record.replay(writer.database.clone()).await),
-                None => Rc::new(run(&writer.database, &catalog_change(sql).unwrap_or_default()).await),
+                None => Rc::new(writer.database.start(&catalog_change(sql).unwrap_or_default()).await),
             };
             writer.statement(sql, &outcome, record.is_some());
         }
@@ -85,10 +83,11 @@ impl Writer {
     }
 
     fn finish(self) -> Export {
-        let caveats: Vec<String> = self.translator.caveats.iter().map(|caveat| caveat.text().to_owned()).collect();
-        let mut heading = "Exported from Mergescope, for ClickHouse 26.11 or later. Run it on an empty server:\n  \
+        let caveats: Vec<String> = self.translator.caveats.0.iter().map(|caveat| caveat.text().to_owned()).collect();
+        let mut heading =
+            "Exported from Mergescope, for ClickHouse 26.11 or later.\nRun it on an empty server, or with: \
                            clickhouse local --queries-file THIS_FILE"
-            .to_owned();
+                .to_owned();
         if !caveats.is_empty() {
             heading += &format!("\nWhere the server can differ:\n- {}", caveats.join("\n- "));
         }
@@ -108,11 +107,6 @@ impl Writer {
 /// Every line as a comment, so that no name or value in `text` can become SQL.
 fn comment(text: &str) -> String {
     text.split(['\n', '\r']).map(|line| format!("-- {line}\n")).collect()
-}
-
-async fn run(database: &Database, sql: &str) -> Outcome {
-    let mut job = database.start(sql);
-    poll_fn(|_| job.step().map_or(Poll::Pending, Poll::Ready)).await
 }
 
 /// What a statement does to the names of tables, without its rows. A step that has not run may be far too large to.

@@ -1,13 +1,12 @@
 //! Rewrites one statement at a time, knowing what it did here.
 
-use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use siphasher::sip128::SipHasher;
 use uuid::Uuid;
 
 use super::background::{clear_gaps, for_own_tables, set, wait_for};
-use super::caveats::Caveat;
+use super::caveats::{Caveat, Caveats};
 use super::comment;
 use crate::database::{Database, Event, Outcome, PartChange, Table, TableId};
 use crate::error::{Code, Error};
@@ -30,19 +29,19 @@ pub struct Facts<'a> {
 }
 
 pub struct Translator {
-    pub caveats: BTreeSet<Caveat>,
+    pub caveats: Caveats,
     /// Sets this export's UUIDs apart from those of another on the same server.
     salt: u128,
     /// The UUIDs that were given to views, so that their inner tables have known names.
     view_uuids: Vec<Uuid>,
     /// The tables whose parts a server may number differently.
-    renumbered: BTreeSet<Uuid>,
+    renumbered: Vec<Uuid>,
 }
 
 impl Translator {
     pub fn new(script: &str) -> Self {
         let salt = SipHasher::new().hash(script.as_bytes()).as_u128();
-        Self { caveats: BTreeSet::new(), salt, view_uuids: Vec::new(), renumbered: BTreeSet::new() }
+        Self { caveats: Caveats::default(), salt, view_uuids: Vec::new(), renumbered: Vec::new() }
     }
 
     /// Whole statements and comments, each closed.
@@ -196,7 +195,8 @@ impl Translator {
             let Event::Parts { table: id, change: PartChange::Insert, made: Some(part), .. } = event else { continue };
             let Ok(table) = database.table(id) else { continue };
             if let Some((_, first)) = first_partitions.iter().find(|(other, _)| *other == id) {
-                if **first != part.name.partition_id && self.renumbered.insert(table.uuid) {
+                if **first != part.name.partition_id && !self.renumbered.contains(&table.uuid) {
+                    self.renumbered.push(table.uuid);
                     self.caveats.insert(Caveat::PartNumbers);
                 }
                 continue;

@@ -8,6 +8,7 @@ mod tests;
 
 use std::rc::Rc;
 
+pub use ancestry::Ancestry;
 pub use explain::Run;
 
 use super::Question;

@@ -1,6 +1,6 @@
 //! A `.sql` file: plain SQL, in which two comments hold the step and mark off the set-up.
 
-use super::{FORMAT, Saved, Unreadable, check_format};
+use super::{FORMAT, Saved, Unreadable, check_format, with_last_semicolon};
 
 const HEADING: &str = "-- Mergescope workspace, format ";
 const STEP: &str = ", at step ";
@@ -13,9 +13,7 @@ impl Saved {
 
     /// The set-up and the script, without the heading.
     pub fn to_text(&self) -> String {
-        // A set-up without a last semicolon must not run into the script.
-        let close = if self.setup.is_empty() || self.setup.trim_end().ends_with(';') { "" } else { "\n;" };
-        format!("{}{close}{END_OF_SETUP}\n{}", self.setup, self.script)
+        format!("{}{END_OF_SETUP}\n{}", with_last_semicolon(&self.setup), self.script)
     }
 
     pub fn from_file(name: &str, bytes: &[u8]) -> Result<Self, Unreadable> {

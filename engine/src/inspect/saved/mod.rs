@@ -9,6 +9,7 @@ pub use link::{MAX_LINK_LENGTH, MAX_UNPACKED_BYTES};
 use serde::{Deserialize, Serialize};
 
 use super::script::Document;
+use crate::sql::split_script;
 
 pub const FORMAT: u32 = 1;
 
@@ -49,6 +50,20 @@ impl Saved {
         Document::new(&self.setup, &self.script).at(self.step as usize)
     }
 
+    /// The same state, with all of the set-up in the script but for a first line that starts the clock.
+    pub fn with_setup_shown(self) -> Self {
+        let (clock, rest) = self.setup.split_once('\n').unwrap_or((&self.setup, ""));
+        let is_clock =
+            clock.starts_with("SET mergescope_clock") && split_script(clock).len() == 1 && clock.ends_with(';');
+        let (setup, shown) = if is_clock { (clock, rest) } else { ("", &*self.setup) };
+        let steps = Document::new("", shown).position() as u32;
+        if steps == 0 {
+            return self;
+        }
+        let script = format!("{}\n\n{}", with_last_semicolon(shown), self.script);
+        Self { setup: setup.to_owned(), script, step: self.step.saturating_add(steps), ..self }
+    }
+
     /// JSON, to be stored together with [`FORMAT`].
     pub fn to_record(&self) -> String {
         serde_json::to_string(self).expect("strings and numbers can always be written")
@@ -60,6 +75,30 @@ impl Saved {
     }
 }
 
+/// Statements after which more can be written, also if they end in a comment.
+pub fn with_last_semicolon(sql: &str) -> String {
+    let sql = sql.trim();
+    match split_script(sql).last().map(|span| sql.split_at(span.range().end)) {
+        Some((statements, rest)) if !rest.trim_start().starts_with(';') => format!("{statements};{rest}"),
+        _ => sql.to_owned(),
+    }
+}
+
 fn check_format(format: u32) -> Result<(), Unreadable> {
     if format > FORMAT { Err(Unreadable::Newer(format)) } else { Ok(()) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn showing_the_set_up_keeps_the_step_and_hides_only_the_clock() {
+        let clock = "SET mergescope_clock = '2027-01-01 00:00:00';";
+        let setup = format!("{clock}\nSELECT 1; SELECT 2 -- two");
+        let shown =
+            Saved { setup, script: "SELECT 3; SELECT 4".into(), step: 1, ..Saved::default() }.with_setup_shown();
+        assert_eq!((&*shown.setup, shown.document().text_to_run()), (clock, "SELECT 1; SELECT 2; -- two\n\nSELECT 3;"));
+        assert_eq!(shown.clone().with_setup_shown(), shown);
+    }
 }
