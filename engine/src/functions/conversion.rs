@@ -67,7 +67,7 @@ pub(super) const FUNCTIONS: &[Definition] = &[
     .seeing_everything(),
     define("toInterval", "xS", |call| conversion(call, DataType::Interval(super::dates::unit_at(call, 1)?), CastMode::Wrapping)),
     define("toStringCutToZero", "s", |_| {
-        Kernel::per_string(|row, out| Ok(out.extend(row.bytes(0).iter().take_while(|byte| **byte != 0))))
+        super::strings::part(|row| row.bytes(0).split(|&byte| byte == 0).next().unwrap_or_default())
     }),
     define("toDecimalString", "ri", to_decimal_string),
     define("reinterpret", "xS", |call| reinterpret(call, call.context.data_type(&call.text(1))?)),
@@ -310,14 +310,16 @@ fn to_decimal_string(call: &Call) -> Result<Kernel> {
             bail!(CannotPrintFloatOrDoubleNumber, "toDecimalString writes at most 77 digits after the point")
         };
         if let Value::Float(number) = row.value(0) {
-            return Ok(out.extend(format!("{number:.*}", digits as usize).to_lowercase().bytes()));
+            out.extend(format!("{number:.*}", digits as usize).to_lowercase().bytes());
+            return Ok(());
         }
         let (start, units, unit) =
             (out.len(), row.value(0).to::<I256>(), power_of_ten(scale.saturating_sub(digits as u8)));
         write_decimal(&Value::BigInt(units.saturating_add(unit / 2 * units.signum()) / unit * unit), scale, out);
         let written = out[start..].iter().rev().position(|&byte| byte == b'.');
         out.extend((written.is_none() && digits > 0).then_some(b'.'));
-        Ok(out.resize(out.len() + digits as usize - written.unwrap_or(0), b'0'))
+        out.resize(out.len() + digits as usize - written.unwrap_or(0), b'0');
+        Ok(())
     })
 }
 

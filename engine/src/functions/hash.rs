@@ -4,6 +4,8 @@ use std::hash::Hasher;
 
 use siphasher::sip::SipHasher24;
 
+pub(super) const CITY_MULTIPLIER: u64 = 0x9DDF_EA08_EB38_2D69;
+
 /// Version 1.0.2, which differs from later ones.
 pub fn city_hash64(bytes: &[u8]) -> u64 {
     naive_cityhash::cityhash64(bytes)
@@ -13,10 +15,10 @@ pub fn city_hash64(bytes: &[u8]) -> u64 {
 #[inline]
 pub fn hash128_to_64(low: u64, high: u64) -> u64 {
     let mix = |left: u64, right: u64| {
-        let product = (left ^ right).wrapping_mul(0x9DDF_EA08_EB38_2D69);
+        let product = (left ^ right).wrapping_mul(CITY_MULTIPLIER);
         product ^ (product >> 47)
     };
-    mix(high, mix(low, high)).wrapping_mul(0x9DDF_EA08_EB38_2D69)
+    mix(high, mix(low, high)).wrapping_mul(CITY_MULTIPLIER)
 }
 
 pub fn sip_hash64(bytes: &[u8]) -> u64 {

@@ -5,7 +5,7 @@ use sha2::{Sha224, Sha256};
 
 use super::binding::{Call, Definition, Kernel, define, map_numbers};
 use super::conversion::write_stored;
-use super::hash::{city_hash64, hash128_to_64, int_hash32, int_hash64, sip_hash64, sip_hash128};
+use super::hash::{CITY_MULTIPLIER, city_hash64, hash128_to_64, int_hash32, int_hash64, sip_hash64, sip_hash128};
 use crate::bail;
 use crate::error::{Error, Result};
 use crate::types::DataType::{self, FixedString, Int32, UInt32, UInt64};
@@ -21,6 +21,9 @@ pub(super) const FUNCTIONS: &[Definition] = &[
         Kernel::new(UInt64, |columns, _| Ok(map_numbers(&columns[0], int_hash64)))?.infallible()
     }),
     define("cityHash64", "|x*", |call| of_anything(call, 8, Combine::City, |bytes| city_hash64(bytes).into())),
+    define("farmFingerprint64", "|x*", |call| {
+        of_anything(call, 8, Combine::Farm, |bytes| farmhash::fingerprint64(bytes).into())
+    }),
     define("sipHash64", "|x*", |call| of_anything(call, 8, Combine::Rehash, |bytes| sip_hash64(bytes).into())),
     define("sipHash128", "|x*", |call| of_anything(call, 16, Combine::Rehash, sip_hash128)),
     define("halfMD5", "|x*", |call| {
@@ -72,6 +75,7 @@ pub(super) const FUNCTIONS: &[Definition] = &[
 #[derive(Clone, Copy)]
 enum Combine {
     City,
+    Farm,
     Mix,
     Rehash,
 }
@@ -81,7 +85,7 @@ struct Hasher {
     bytes: usize,
     combine: Combine,
     hash: fn(&[u8]) -> u128,
-    /// `cityHash64` uses `intHash64` for numbers.
+    /// Whether numbers go through `intHash64` instead.
     mixes_numbers: bool,
 }
 
@@ -94,6 +98,11 @@ impl Hasher {
         let Some(before) = before else { return Some(next & (u128::MAX >> (128 - 8 * self.bytes))) };
         Some(match self.combine {
             Combine::City => hash128_to_64(before as u64, next as u64).into(),
+            Combine::Farm => {
+                let mix = |bits: u64, shift: u32| (bits ^ bits >> shift).wrapping_mul(CITY_MULTIPLIER);
+                let first = (before as u64 ^ next as u64).wrapping_mul(CITY_MULTIPLIER);
+                mix(mix((next as u64 ^ first ^ first >> 47).wrapping_mul(CITY_MULTIPLIER), 44), 41).into()
+            }
             Combine::Mix => self.of_integer(before as u64) ^ next,
             Combine::Rehash => {
                 (self.hash)(&[&before.to_le_bytes()[..self.bytes], &next.to_le_bytes()[..self.bytes]].concat())
@@ -147,7 +156,10 @@ fn is_plain_number(data_type: &DataType) -> bool {
 }
 
 fn of_anything(call: &Call, bytes: usize, combine: Combine, hash: fn(&[u8]) -> u128) -> Result<Kernel> {
-    let (hasher, types) = (Hasher { bytes, combine, hash, mixes_numbers: call.name == "cityHash64" }, call.types());
+    let (hasher, types) = (
+        Hasher { bytes, combine, hash, mixes_numbers: matches!(call.name, "cityHash64" | "farmFingerprint64") },
+        call.types(),
+    );
     if types.iter().any(|of| of.contains(&|inner| matches!(inner, DataType::Variant(_)))) {
         return Err(Error::unsupported("hashing a Variant inside another value"));
     }

@@ -36,8 +36,8 @@ pub(super) const FUNCTIONS: &[Definition] = &[
         })
     })
     .seeing_nulls(),
-    define("coalesce", "|x*", coalesce).seeing_nulls(),
-    define("ifNull", "xx", coalesce).seeing_nulls(),
+    define("coalesce", "|x*", coalesce).seeing_nulls().keeping_wrappers(),
+    define("ifNull", "xx", coalesce).seeing_nulls().keeping_wrappers(),
     define("nullIf", "xx", |call| {
         call.require(!matches!(call.type_of(0), DataType::Array(_) | DataType::Map(_)))?;
         call.composed(|operands, environment| {
@@ -45,7 +45,8 @@ pub(super) const FUNCTIONS: &[Definition] = &[
             apply("if", &[apply("equals", operands, environment)?, null, operands[0].clone()], environment)
         })
     })
-    .seeing_nulls(),
+    .seeing_nulls()
+    .keeping_wrappers(),
     define("assumeNotNull", "x", |call| {
         let source = call.type_of(0).clone();
         if source == DataType::null() {
@@ -53,7 +54,8 @@ pub(super) const FUNCTIONS: &[Definition] = &[
         }
         Kernel::new(source.base().clone(), move |columns, _| without_nulls(&columns[0], &source))?.infallible()
     })
-    .seeing_nulls(),
+    .seeing_nulls()
+    .keeping_wrappers(),
     define("toNullable", "x", |call| {
         let target = call.type_of(0).nullable();
         call.require(target.is_nullable())?;

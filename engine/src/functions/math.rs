@@ -11,7 +11,7 @@ use crate::types::text::power_of_ten;
 use crate::types::{Column, I256, Primitive, U256, Value, supertype};
 
 pub(super) const FUNCTIONS: &[Definition] = &[
-    define("round roundBankers floor ceil trunc", "r|i", round),
+    define("round roundBankers floor ceil trunc", "r|i", round).keeping_wrappers(),
     define("roundDown", "rA", round_down),
     define("roundToExp2", "n", |call| {
         let is_float = call.type_of(0).is_float();

@@ -99,3 +99,10 @@ SELECT mapFromArrays([1], []);
 SELECT mapApply((k, v) -> k, map(1, 2));
 SELECT tupleElement((1, 2), 3);
 SELECT tupleElement((1, 2), 'a');
+SELECT
+    arraySort(arrayUnion([1, 2, 3], [9, 2, 300])) AS c1,
+    arraySort(arraySymmetricDifference([1, 2, 3], [9, 2, 8])) AS c2,
+    mapRemove(map(1, 2, 3, 4), number) AS c3,
+    arrayStringConcat([[1], [2]]) AS c4
+FROM numbers(3);
+SELECT runningDifference(number) FROM numbers(3);

@@ -147,3 +147,11 @@ SELECT toDate(1) * 2 FROM numbers(3);
 SELECT toDate(1) + INTERVAL 1 MILLISECOND FROM numbers(3);
 SELECT formatDateTime(toDate(1), '%q') FROM numbers(3);
 SELECT parseDateTime('2024-02-31', '%F') FROM numbers(3);
+SELECT
+    formatDateTimeInJodaSyntax(toDateTime64('2024-01-02 15:04:05.678', 3), 'yyyy-MM-dd''T''HH:mm:ss.SSS yy y MMM MMMM M E EEEE a h D w e x S SSSSS ''''') AS c1,
+    fromUnixTimestampInJodaSyntax(100000, 'd/M/yyyy', 'Asia/Tokyo') AS c2,
+    parseDateTimeInJodaSyntax('2024-1-2T3 +0100', 'yyyy-MM-dd''T''HH Z') AS c3,
+    parseDateTimeInJodaSyntax('20240102', 'yyyyMMdd') AS c4,
+    parseDateTimeInJodaSyntaxOrNull('2024-13-02 03:04:05') AS c5,
+    parseDateTime64InJodaSyntax('2024-01-02 03:04:05.12', 'yyyy-MM-dd HH:mm:ss.SSS') AS c6,
+    toDateTime(toDateTime64(-1.5, 3)) AS c7;

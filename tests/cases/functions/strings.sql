@@ -120,3 +120,8 @@ SELECT
 FROM numbers(3);
 SELECT hex([1]) FROM numbers(3);
 SELECT bar(1, 0, 10, 0) FROM numbers(3);
+SELECT
+    hasAnyTokens('a b', ['a', 'c']) AS c1,
+    hasAllTokens('a b', 'b a') AS c2,
+    hasAllTokens('a b', ['a', 'c']) AS c3,
+    hasAllTokens('a b', '') AS c4;

@@ -150,3 +150,11 @@ SELECT
     hex(murmurHash3_128([1, 2], ('a', [[1]]), map(1, 2))) AS c5,
     hex(murmurHash3_128([1, NULL])) AS c6
 FROM numbers(3);
+SELECT
+    farmFingerprint64(number) AS c1,
+    farmFingerprint64(repeat('abc', number * 30)) AS c2,
+    farmFingerprint64(-1, 1.5, toDate(1), toDecimal32(1, 1), toUUID('61f0c4045cb311e7907ba6006ad3dba0'), toIPv4(1), toIPv6('::1')) AS c3,
+    farmFingerprint64() AS c4,
+    farmFingerprint64([1, 2], ('a', [[1]]), map(1, 2)) AS c5,
+    farmFingerprint64([1, NULL]) AS c6
+FROM numbers(3);

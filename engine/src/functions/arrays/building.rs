@@ -25,6 +25,7 @@ pub(super) const FUNCTIONS: &[Definition] = &[
     ),
     define("range", "i|ii", range),
     define("arrayWithConstant", "ix", |call| {
+call.require(!call.type_of(0).is_nullable())?;
         Kernel::new(DataType::array(call.type_of(1).clone()), |columns, rows| {
             let (counts, values) = (columns[0].numbers::<i64>(), expand(&columns[1])?);
             if counts.iter().any(|count| !(0..=1_000_000_000).contains(count)) {

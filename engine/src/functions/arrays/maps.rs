@@ -31,7 +31,7 @@ pub(super) const FUNCTIONS: &[Definition] = &[
     })
     .never_encoded(),
     define("mapContainsKeyLike mapContainsValueLike mapExtractKeyLike mapExtractValueLike", "ms", like),
-    define("mapConcat", "m*", concat),
+    define("mapConcat", "m*", concat).keeping_wrappers(),
     define("mapUpdate", "mm", |call| {
         let common = supertype(&call.types())?;
         call.after_casts(vec![common.clone(); 2], &|_| {
@@ -44,10 +44,10 @@ pub(super) const FUNCTIONS: &[Definition] = &[
     }),
     define("mapRemove", "mx", remove).never_encoded(),
     define("mapAdd mapSubtract", "xx*", add),
-    define("mapFilter", "m", filter).with_lambda(),
+    define("mapFilter", "m", filter).with_lambda().keeping_wrappers(),
     define("mapExists", "m", exists).with_lambda(),
     define("mapAll", "m", all).with_lambda(),
-    define("mapSort mapReverseSort", "m", sorted).with_lambda(),
+    define("mapSort mapReverseSort", "m", sorted).with_lambda().keeping_wrappers(),
     define("mapApply", "m", |call| {
         let entry = result_type(needs_lambda(call)?);
         let (DataType::Tuple(_), [key, value]) = (&entry, entry.children()) else {

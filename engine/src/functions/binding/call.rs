@@ -225,6 +225,6 @@ pub fn apply(name: &str, operands: &[Operand], environment: &Environment) -> Res
 
 /// The letter of each argument in turn.
 pub(super) fn letters(signature: &str) -> impl Iterator<Item = u8> {
-    let letters = signature.bytes().filter(u8::is_ascii_alphabetic);
-    letters.clone().chain(std::iter::repeat(letters.last().unwrap_or(b'x')))
+    let mut letters = signature.bytes().filter(u8::is_ascii_alphabetic);
+    letters.clone().chain(std::iter::repeat(letters.next_back().unwrap_or(b'x')))
 }

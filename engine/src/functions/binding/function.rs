@@ -135,6 +135,14 @@ fn bind_call(name: &str, lambda: Option<&LambdaType>, given: &[Argument], contex
         bind_checked(&call, definition)?
     };
     let mut result = if is_nullable { kernel.0.result.nullable() } else { kernel.0.result.clone() };
+    if let Some(Argument { data_type: first, .. }) = given.first()
+        && definition.keeps_wrappers
+        && !first.is_low_cardinality()
+        && bare(first.base()) == *result.base()
+        && first.is_nullable() <= result.is_nullable()
+    {
+        result = if first.is_nullable() == result.is_nullable() { first.clone() } else { first.nullable() };
+    }
     if matches!(definition.sees, Sees::Values | Sees::Nulls) && keeps_low_cardinality(given, &result) {
         result = DataType::LowCardinality(result.into());
     }

@@ -29,6 +29,7 @@ pub struct Definition {
     pub(super) bind: fn(&Call) -> Result<Kernel>,
     pub(super) sees: Sees,
     pub(super) takes_lambda: bool,
+    pub(super) keeps_wrappers: bool,
 }
 
 /// How much of its arguments' types a function deals with itself. The rest is done for it.
@@ -68,7 +69,7 @@ static REGISTRY: LazyLock<Registry> = LazyLock::new(|| {
 });
 
 pub const fn define(names: &'static str, signature: &'static str, bind: fn(&Call) -> Result<Kernel>) -> Definition {
-    Definition { names, signature, bind, sees: Sees::Values, takes_lambda: false }
+    Definition { names, signature, bind, sees: Sees::Values, takes_lambda: false, keeps_wrappers: false }
 }
 
 impl Definition {
@@ -83,6 +84,11 @@ impl Definition {
 
     pub const fn seeing_everything(self) -> Self {
         Self { sees: Sees::Everything, ..self }
+    }
+
+    /// A result of the first argument's type keeps its SimpleAggregateFunction, and the LowCardinality inside it.
+    pub const fn keeping_wrappers(self) -> Self {
+        Self { keeps_wrappers: true, ..self }
     }
 
     pub const fn with_lambda(self) -> Self {

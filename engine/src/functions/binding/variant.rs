@@ -7,7 +7,7 @@ use crate::functions::{Argument, cast};
 use crate::types::{Column, DataType, variant_of};
 
 pub(super) fn for_each_member(call: &Call, index: usize) -> Result<Kernel> {
-    if call.name.contains("Hash") || call.name.contains("MD5") {
+    if ["Hash", "MD5", "Fingerprint"].iter().any(|word| call.name.contains(word)) {
         // These look at the Variant as a whole.
         return Err(Error::unsupported("hashing a Variant"));
     }

@@ -255,7 +255,8 @@ fn rescale_narrow(column: &Column, source: Primitive, from: u8, to: u8, target: 
     let most = 2_f64.powi((8 * target.bytes() as i32 - 1).min(62));
     let least = if target.is_signed() { -most } else { 0.0 };
     let floats = column.numbers::<f64>();
-    floats.iter().fold(true, |all, number| all & (least..most - 1.0).contains(&(number * growth))).then(|| match () {
+    floats.iter().fold(true, |all, number| all & (least..most * 0.999).contains(&(number * growth))).then(|| match () {
+        _ if source == Primitive::F32 => floats.iter().map(|&number| (number as f32 * growth as f32) as i64).collect(),
         _ if source.is_float() => floats.iter().map(|number| (number * growth) as i64).collect(),
         _ if from < to => map_numbers(column, |units: i64| units * factor),
         _ => map_numbers(column, |units: i64| units / factor),

@@ -48,7 +48,7 @@ pub(super) const FUNCTIONS: &[Definition] = &[
         counting(call, UInt32, |clock, at| {
             // In a zone that is not whole hours from UTC, ClickHouse counts from the day before 1970.
             let offset = clock.zone.offset(0);
-            (clock.seconds(at) + if offset % 3600 == 0 { 0 } else { DAY - offset }) / 3600
+            clock.seconds(at).saturating_add(if offset % 3600 == 0 { 0 } else { DAY - offset }) / 3600
         })
     }),
     define("toYYYYMMDDhhmmss", "d|S", |call| {

@@ -39,7 +39,8 @@ pub(super) const FUNCTIONS: &[Definition] = &[
             Ok(strings.finish().into())
         });
         kernel?.infallible()
-    }),
+    })
+    .keeping_wrappers(),
     define("lowerUTF8 upperUTF8", "s", |call| {
         let change = if call.name == "lowerUTF8" { str::to_lowercase } else { str::to_uppercase };
         rewrite(move |row, out| out.extend(change(&String::from_utf8_lossy(row.bytes(0))).bytes()))

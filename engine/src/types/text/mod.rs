@@ -4,6 +4,8 @@ mod escape;
 mod json;
 mod number;
 mod parse;
+#[cfg(test)]
+mod tests;
 mod time;
 mod write;
 
