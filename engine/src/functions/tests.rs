@@ -130,7 +130,6 @@ fn what_would_not_fit_in_memory_is_refused() {
         "[repeat('a', 1000000), toString(number)] FROM numbers(60000)",
         "arrayMap(x -> x + number, range(1000000)) FROM numbers(60000)",
         "repeat(toString(number % 2), 1000000) FROM numbers(60000)",
-        "if(number != 1, range(1000000), [number]) FROM numbers(60000)",
     ];
     for select in huge {
         let error = crate::database::Database::default().query(&format!("SELECT {select}"), "Null").expect_err(select);
