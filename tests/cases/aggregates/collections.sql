@@ -17,7 +17,7 @@ SELECT groupUniqArray(number), groupUniqArray(number / 7), groupUniqArray(toStri
 SELECT hex(groupUniqArrayState(number)), hex(groupUniqArrayState(number / 7)), hex(groupUniqArrayState(toString(number * 1234567))), hex(groupUniqArrayState(toInt8(number - 9))), hex(groupArrayLastState(7)(number)), hex(groupArraySortedState(9)(intHash32(number))), hex(groupConcatState(',', 3)(number)) FROM numbers(40);
 SELECT topK(2, 3, 'counts')(s), topKWeighted(2)(s, u), approx_top_k(2, 5)(i), approx_top_sum(2)(s, u) FROM t;
 SELECT hex(topKState(2, 3, 'counts')(s)), hex(topKWeightedState(2)(s, u)), hex(approx_top_kState(2, 5)(i)), hex(approx_top_sumState(2)(s, u)) FROM t;
-SELECT groupConcat(s, '-') FROM t;
+SELECT groupConcat(s, '-') AS joined FROM t;
 SELECT sumMap([s], [i], [f]), sumMap(([s], [i])), sumMap([n], [d]), sumMap([s], [0]), maxMap([u], [n]), minMap([e], [day]), sumMapWithOverflow([s], [toUInt8(128)]), sumMapFiltered(['c'])([s], [u]) FROM t;
 SELECT hex(sumMapState([s], [i], [f])), hex(sumMapState(([s], [i]))), hex(sumMapState([n], [d])), hex(sumMapState([s], [0])), hex(maxMapState([u], [n])), hex(minMapState([e], [day])), hex(sumMapWithOverflowState([s], [toUInt8(128)])), hex(sumMapFilteredState(['c'])([s], [u])) FROM t;
 SELECT toTypeName(sumMapState([s], [i], [f])), toTypeName(sumMapState(([s], [i]))), toTypeName(sumMapState([n], [d])), toTypeName(sumMapState([s], [0])), toTypeName(maxMapState([u], [n])), toTypeName(minMapState([e], [day])), toTypeName(sumMapWithOverflowState([s], [toUInt8(128)])), toTypeName(sumMapFilteredState(['c'])([s], [u])) FROM t;

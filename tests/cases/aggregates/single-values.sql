@@ -22,3 +22,5 @@ SELECT hex(minState(x)), hex(maxState(x)), hex(argMaxState(x, x)), hex(maxState(
 SELECT min((x, 1)), max((x, 1)) FROM values('x Nullable(UInt8)', 1, NULL, 2);
 SELECT hex(minState((x, 1))), hex(maxState((x, 1))) FROM values('x Nullable(UInt8)', 1, NULL, 2);
 SELECT max(state) FROM (SELECT sumState(i) AS state FROM t);
+SELECT argMin(n, s), argMax(n, s), argMaxIf(n, s, n > 5), argMax(n, n % 3) FROM (SELECT number AS n, toString(number % 3) AS s FROM numbers(100));
+SELECT argMin(n, s), argMax(n, s), argMaxIf(n, s, n > 5), argMax(n, n % 3) FROM (SELECT number AS n, toString(number % 3) AS s FROM numbers(5000));

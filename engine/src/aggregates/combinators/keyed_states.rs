@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use crate::aggregates::aggregate::same_layout;
 use crate::aggregates::call::Bound;
 use crate::aggregates::support::columns::parallel_arrays;
+use crate::aggregates::support::selection::sort;
 use crate::aggregates::support::show::{MOST_IN_CHIP, MOST_LISTED, chip, listed, show};
 use crate::aggregates::support::single::{beats, read_single, write_single};
 use crate::bail;
@@ -80,6 +81,15 @@ impl KeyedStates {
         }
     }
 
+    /// ClickHouse's map puts each new key first, unless it shares a bucket with another. Slots ascend by arrival.
+    fn entries_as_written(&self, row: usize) -> Vec<(Value, u32)> {
+        let mut entries = self.entries(row);
+        if let Keys::Map { .. } = self.keys {
+            sort(&mut entries, &|left, right| right.1.cmp(&left.1));
+        }
+        entries
+    }
+
     fn shown_entries(&self, row: usize, most: usize) -> Vec<(String, String)> {
         let show_entry = |(key, slot): (Value, u32)| {
             let result = self.nested.take(&[slot]).finalize().map_or(Value::Null, |results| results.value(0));
@@ -91,13 +101,15 @@ impl KeyedStates {
     fn extend_from(&mut self, other: &Self, rows: &mut dyn Iterator<Item = usize>) {
         let (first, mut taken) = (self.nested.rows(), Vec::new());
         for row in rows {
-            let mut slots = other.slots[row].clone();
+            let (mut slots, start) = (other.slots[row].clone(), taken.len());
+            taken.extend(slots.values().map(|&slot| u64::from(slot)));
+            taken[start..].sort_unstable();
             for slot in slots.values_mut() {
-                taken.push(std::mem::replace(slot, (first + taken.len()) as u32));
+                *slot = (first + start + taken[start..].partition_point(|&earlier| earlier < u64::from(*slot))) as u32;
             }
             self.slots.push(slots);
         }
-        self.nested.append(&*other.nested.take(&taken));
+        self.nested.append(&*other.nested.take(&Vec::from_iter(taken.into_iter().map(|slot| slot as u32))));
     }
 }
 
@@ -195,7 +207,7 @@ impl States for KeyedStates {
     }
 
     fn write(&self, row: usize, out: &mut StateWriter) {
-        let entries = self.entries(row);
+        let entries = self.entries_as_written(row);
         match self.keys {
             Keys::Positions => out.number("positions", entries.len() as u64),
             Keys::Map { .. } => out.varint("keys", entries.len() as u64),
@@ -270,7 +282,7 @@ impl States for KeyedStates {
         let slots = &self.slots[row];
         let is_unordered = matches!(self.keys, Keys::Map { .. }) && slots.len() > 1;
         let nested = slots.values().find_map(|&slot| self.nested.note(slot as usize));
-        nested.or(is_unordered.then_some("ClickHouse writes these keys in no fixed order; here they ascend."))
+        nested.or(is_unordered.then_some("ClickHouse may write the same keys in another order."))
     }
 }
 

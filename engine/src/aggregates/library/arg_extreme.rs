@@ -2,12 +2,14 @@ use std::marker::PhantomData;
 
 use super::extreme::{Contest, Held, Rule, require_order};
 use super::prelude::*;
+use crate::aggregates::support::selection::sort_front;
 use crate::aggregates::support::single::{or_default, read_single, show_single, write_single};
+use crate::types::rows_where;
 
 pub const ARG_EXTREME: Family = Family {
     names: "argMin/~min_by argMax/~max_by argAndMin argAndMax",
     bind,
-    about: "Keeps the least or greatest key so far, and the value from its row. Of equal keys, the first wins.",
+    about: "Keeps the least or greatest key so far, and the value from its row. A merge keeps the first of equal keys.",
 };
 
 struct ArgExtreme<H> {
@@ -31,11 +33,27 @@ fn bind(call: &Call) -> Result<Bound> {
     call.bound(ArgExtreme::<Value> { value_type, keys, returns_key_too, held: PhantomData }, result_type)
 }
 
+/// Without GROUP BY, ClickHouse finds the best string of a block by a selection that is not stable.
+fn best_row(keys: &Column, rule: Rule) -> usize {
+    let (keys, mut rows) = (keys.strings(), Vec::from_iter(0..keys.len()));
+    let order = |left: usize, right: usize| keys.get(left).cmp(keys.get(right));
+    sort_front(&mut rows, 1, &|&left, &right| {
+        if rule == Rule::Least { order(left, right) } else { order(right, left) }
+    });
+    rows[0]
+}
+
 impl<H: Held> Aggregate for ArgExtreme<H> {
     /// The value, and its key.
     type State = (Option<Value>, Option<H>);
 
     fn add(&self, states: &mut [Self::State], grouping: Grouping, arguments: &[Column]) -> Result<()> {
+        if matches!(grouping, Grouping::All { .. }) && self.keys.data_type.is_string() {
+            let row = best_row(&arguments[1], self.keys.rule);
+            let best = (Some(arguments[0].value(row)), Some(H::hold(arguments[1].value(row), &self.keys)));
+            self.merge(&mut states[grouping.group_of(0)], &best);
+            return Ok(());
+        }
         let mut leaders = Vec::new();
         H::offer(&self.keys, states, grouping, &arguments[1], |state| &mut state.1, |row| leaders.push(row));
         // Only the last leader of each group is worth copying.
@@ -44,6 +62,13 @@ impl<H: Held> Aggregate for ArgExtreme<H> {
             states[grouping.group_of(row)].0.get_or_insert_with(|| arguments[0].value(row));
         }
         Ok(())
+    }
+
+    /// Under a condition, the first of equal keys always wins.
+    fn add_masked(&self, state: &mut Self::State, arguments: &[Column], keep: &[u8]) -> bool {
+        let rows = rows_where(keep);
+        let arguments = Vec::from_iter(arguments.iter().map(|argument| argument.take(&rows)));
+        self.add(std::slice::from_mut(state), Grouping::Each(&vec![0; rows.len()]), &arguments).is_ok()
     }
 
     fn merge(&self, state: &mut Self::State, other: &Self::State) {

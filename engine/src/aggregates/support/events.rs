@@ -14,9 +14,11 @@ use crate::types::{Chip, Column, Combines, DataType, Grouping, Picture, StateWri
 pub struct Timeline {
     pub time_type: DataType,
     pub marks: Marks,
-    /// Is given the events in order.
-    pub evaluate: Box<dyn Fn(&[Event]) -> Result<u64>>,
+    pub evaluate: Box<Evaluate>,
 }
+
+/// Is given the events in order.
+type Evaluate = dyn Fn(&[Event]) -> Result<u64>;
 
 /// A time, and a mark.
 pub type Event = (u64, u32);

@@ -10,18 +10,10 @@ pub fn sort<T: Clone>(items: &mut [T], order: &dyn Fn(&T, &T) -> Ordering) {
 }
 
 /// Moves the first `count` items by `order` to the front, sorted. This is Floyd and Rivest's selection, with which
-/// ClickHouse ranks the counters of `topK`, so that ties come out in the same order.
+/// ClickHouse ranks, so that ties come out in the same order.
 pub fn sort_front<T: Copy>(items: &mut [T], count: usize, order: &dyn Fn(&T, &T) -> Ordering) {
     let Some(last) = count.min(items.len()).checked_sub(1) else { return };
-    let (mut low, mut high) = (0, items.len() - 1);
-    while low < high {
-        let place = partition(&mut items[low..=high], last - low, order) + low;
-        match place.cmp(&last) {
-            Ordering::Less => low = place + 1,
-            Ordering::Greater => high = place - 1,
-            Ordering::Equal => break,
-        }
-    }
+    select(items, last, order);
     sort(&mut items[..last], order);
 }
 
@@ -30,6 +22,29 @@ fn sorted_places(count: usize, order: &dyn Fn(usize, usize) -> Ordering) -> Vec<
     let mut places = Vec::from_iter(0..count);
     places.sort_unstable_by(|&left, &right| order(left, right).then(left.cmp(&right)));
     places
+}
+
+/// Puts the item of this rank in its place.
+fn select<T: Copy>(items: &mut [T], rank: usize, order: &dyn Fn(&T, &T) -> Ordering) {
+    let (mut low, mut high) = (0, items.len() - 1);
+    while low < high {
+        if high - low > 600 {
+            // A sample around the place gives a pivot that is very likely close.
+            let (count, before) = ((high - low + 1) as f64, (rank - low + 1) as f64);
+            let sample = 0.5 * (2.0 * count.ln() / 3.0).exp();
+            let margin = 0.5 * (count.ln() * sample * (count - sample) / count).sqrt();
+            let middle = rank as f64 + if before < (count / 2.0).floor() { -margin } else { margin };
+            let from = ((middle - before * sample / count) as usize).clamp(low, rank);
+            let to = ((middle + (count - before) * sample / count) as usize).clamp(rank, high);
+            select(&mut items[from..=to], rank - from, order);
+        }
+        let place = partition(&mut items[low..=high], rank - low, order) + low;
+        match place.cmp(&rank) {
+            Ordering::Less => low = place + 1,
+            Ordering::Greater => high = place - 1,
+            Ordering::Equal => break,
+        }
+    }
 }
 
 /// Splits two or more items around the one at `pivot`, and returns its new place.

@@ -9,7 +9,6 @@ pub struct Tally {
 }
 
 impl Tally {
-    #[expect(clippy::ptr_arg, reason = "the set looks up its own type of key")]
     pub fn add(&mut self, key: &Vec<u8>, weight: u64) {
         let position = self.keys.insert(key);
         self.weights.resize(self.keys.len(), 0);

@@ -43,7 +43,6 @@ impl ValueSets {
         Members::values(&mut set.keys().iter().map(|item| self.format.value(item)), &self.format.data_type)
     }
 
-    #[expect(clippy::ptr_arg, reason = "the set looks up its own type of key")]
     pub fn insert(&self, set: &mut Rc<ValueSet>, item: &Vec<u8>) {
         if set.len() < self.limit {
             Rc::make_mut(set).insert(item);
