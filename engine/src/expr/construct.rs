@@ -1,7 +1,7 @@
 //! Makes calls and casts, and folds those whose value is already known.
 
-use super::{Call, Expr, ExprKind, resolve_type};
-use crate::error::{Result, Span};
+use super::{Call, Expr, ExprKind, check_low_cardinality, resolve_type};
+use crate::error::{Error, Result, Span};
 use crate::functions::{self, Argument, Context, Function};
 use crate::runtime::{Environment, memory};
 use crate::types::{Block, Column, DataType, Value};
@@ -142,8 +142,16 @@ impl Context for Binding<'_> {
     }
 
     fn data_type(&self, name: &str) -> Result<DataType> {
-        let parsed = || resolve_type(&sql::parse_type(name)?, self.environment);
-        self.only_type.cloned().map_or_else(parsed, Ok).map_err(|error| error.without_span())
+        let parsed = || {
+            Ok(match resolve_type(&sql::parse_type(name)?, self.environment)? {
+                // A state without a version is version 0 in a cast, though not in a column.
+                DataType::AggregateFunction(function) => {
+                    DataType::AggregateFunction(function.cast_target().unwrap_or(function))
+                }
+other => check_low_cardinality(&other, self.environment).map(|()| other)?,
+            })
+        };
+        self.only_type.cloned().map_or_else(parsed, Ok).map_err(Error::without_span)
     }
 }
 

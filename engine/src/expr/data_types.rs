@@ -63,6 +63,21 @@ pub fn resolve_type(written: &TypeExpr, environment: &Environment) -> Result<Dat
     resolved.at(written.span)
 }
 
+/// Refuses a `LowCardinality` of numbers or dates, unless the settings allow it.
+pub fn check_low_cardinality(data_type: &DataType, environment: &Environment) -> Result<()> {
+    let is_suspicious = |inner: &DataType| {
+        inner.is_low_cardinality() && inner.base().primitive().is_some_and(|primitive| primitive.bytes() <= 8)
+    };
+    if data_type.contains(&is_suspicious) && !environment.settings.allow_suspicious_low_cardinality_types {
+        bail!(
+            SuspiciousTypeForLowCardinality,
+            "{data_type} saves nothing, as its values are no larger than their codes. Drop LowCardinality, or SET \
+             allow_suspicious_low_cardinality_types = 1"
+        );
+    }
+    Ok(())
+}
+
 fn resolve_family(family: &str, arguments: &[TypeArgument], environment: &Environment) -> Result<DataType> {
     use TypeArgument::Literal as Plain;
     if let Some(plain) = plain_type(family) {

@@ -12,7 +12,7 @@ mod settings;
 mod subcolumns;
 
 pub(crate) use binder::{Binder, Scope, SubqueryResult, SubqueryUse, is_literal};
-pub use data_types::resolve_type;
+pub use data_types::{check_low_cardinality, resolve_type};
 pub use evaluate::evaluate_all;
 pub(crate) use evaluate::{gather, gather_block};
 pub(crate) use names::Names;

@@ -69,3 +69,4 @@ SELECT * FROM trades ASOF JOIN quotes ON trades.symbol = quotes.symbol;
 SELECT count(), sum(x.number * y.number) FROM numbers(400) AS x, numbers(300) AS y;
 SELECT l.k, r.k, k FROM l RIGHT JOIN r USING k;
 SELECT a, wanted FROM l JOIN (SELECT [2, 4] AS wanted) AS w ON l.k = arrayJoin(wanted);
+SELECT * FROM l ANY INNER JOIN r ON l.k = r.k WHERE b = 'y' AND a = 'b';

@@ -32,3 +32,6 @@ CREATE VIEW since AS SELECT k FROM t WHERE d >= {day:Date} AND k NOT IN {skipped
 SELECT * FROM since(day = '2024-01-02', skipped = [2], most = 1 + 1);
 SELECT s.k FROM since(day = toDate('2024-01-01'), skipped = [], most = 2) AS s WHERE k > 1;
 SELECT * FROM since(day = '2024-01-02');
+SELECT * FROM since(day = 'soon', skipped = [], most = 1);
+CREATE VIEW next AS SELECT {x:UInt8} + 1, {s:String};
+SELECT * FROM next(x = 1, s = 'a');

@@ -18,3 +18,5 @@ SELECT CAST(map(), 'Map(Nullable(String), UInt8)');
 SELECT CAST((1, 1), 'Tuple(a UInt8, a UInt8)');
 SELECT CAST((1, 1), 'Tuple(a UInt8, UInt8)');
 SELECT CAST(1, 'Date(1)');
+SELECT CAST(1, 'LowCardinality(UInt8)');
+SELECT CAST(1, 'LowCardinality(UInt8)') AS x SETTINGS allow_suspicious_low_cardinality_types = 1;

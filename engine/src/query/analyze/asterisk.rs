@@ -105,7 +105,7 @@ impl SelectScope<'_> {
             let Some(table) = sources.tables.iter().position(|table| table.has_qualifier(qualifier)) else {
                 return self.elements_of(qualifier);
             };
-            listed = sources.tables[table].listed(table).collect();
+            listed = sources.tables[table].listed(table);
         }
         let mut columns = Vec::new();
         for (name, table, _) in listed.into_iter().filter(|listed| listed.2 >= least) {

@@ -3,7 +3,8 @@
 use super::scope::SelectScope;
 use crate::expr::{Scope, is_literal};
 use crate::sql::ast::{self, Literal};
-use crate::sql::{column_name, column_name_with};
+use crate::sql::{column_name, column_name_with, quote_string};
+use crate::types::text::{Style, to_text};
 
 impl SelectScope<'_> {
     pub fn column_name(&self, expr: &ast::Expr) -> String {
@@ -15,6 +16,14 @@ impl SelectScope<'_> {
                     Some(self.sources.shown_name(parts, &|name| self.names.has_own_alias(name), self.environment()))
                 }
             },
+            ast::ExprKind::Parameter(parameter) => {
+                let value = self.parameter(parameter).ok()??;
+                let text = to_text(value.as_constant()?, value.data_type(), Style::Quoted);
+                Some(format!(
+                    "_CAST({text}, {})",
+                    quote_string(value.data_type().to_string())
+                ))
+            }
             ast::ExprKind::Subquery(_) => self.subquery_name(inner),
             ast::ExprKind::Function(call) if call.name == "exists" => {
                 self.subquery_name(call.arguments.first()?).filter(|name| name.len() == 1)

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::sources::{Named, Sources, Visibility};
 use super::{Context, Planner};
-use crate::error::{At, Result, Span};
+use crate::error::{At, Error, Result, Span};
 use crate::expr::{Binder, Expr, Names, Scope, SubqueryResult, SubqueryUse, resolve_type, with_settings};
 use crate::query::steps::{AggregateCall, ArrayJoin, Correlated, Definition, Step, Window};
 use crate::runtime::Environment;
@@ -228,11 +228,20 @@ impl<'a> SelectScope<'a> {
         Ok(definition.column)
     }
 
-    fn parameter(&self, parameter: &ast::Parameter) -> Result<Option<Expr>> {
+    pub fn parameter(&self, parameter: &ast::Parameter) -> Result<Option<Expr>> {
         let Some((_, value)) = self.context.parameters.iter().find(|given| given.0 == parameter.name) else {
             return Ok(None);
         };
-        self.cast(value, &resolve_type(&parameter.data_type, self.environment())?).map(Some)
+        let data_type = resolve_type(&parameter.data_type, self.environment())?;
+        let refusal = |cause: Error| {
+            error!(
+                BadQueryParameter,
+                "The parameter {} is not a valid {data_type}: {}",
+                parameter.name,
+                cause.message()
+            )
+        };
+        self.cast(value, &data_type).map(Some).map_err(refusal)
     }
 }
 

@@ -53,11 +53,12 @@ impl Source {
     }
 
     /// Its entries in [`Sources::listed`], as table number `position`.
-    pub fn listed(&self, position: usize) -> impl Iterator<Item = (String, Option<usize>, Visibility)> {
+    pub fn listed(&self, position: usize) -> Vec<(String, Option<usize>, Visibility)> {
         self.columns
             .iter()
             .zip(&self.visibility)
-            .map(move |(column, visibility)| (column.0.clone(), Some(position), *visibility))
+            .map(|(column, visibility)| (column.0.clone(), Some(position), *visibility))
+            .collect()
     }
 
     /// Whether a name could be taken for one of this table's.

@@ -24,6 +24,8 @@ pub fn lets_through(join: &Join, condition: &Expr) -> bool {
     match (join.kind, join.strictness, side_of(join, condition)) {
         (JoinKind::Inner, JoinStrictness::All, _) => true,
         (JoinKind::Inner, JoinStrictness::Asof, side) | (JoinKind::Left, _, side) => side == Side::Left,
+        // As in ClickHouse, although it changes which row is any row.
+        (JoinKind::Inner, JoinStrictness::Any, side) => matches!(side, Side::Left | Side::Right),
         (JoinKind::Right, _, side) => side == Side::Right,
         _ => false,
     }
