@@ -15,7 +15,7 @@ ROOT = Path(__file__).resolve().parents[2]
 sys.path.insert(0, str(ROOT / "tests"))
 import record  # noqa: E402
 
-SECONDS_PER_STATEMENT = 20
+SECONDS_PER_STATEMENT = 10
 
 
 class Stalled(Exception):

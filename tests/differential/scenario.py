@@ -16,9 +16,9 @@ from expressions import Expressions
 from tables import Table
 from views import random_view
 
-# Where a merge cuts granules depends on the blocks that it happens to read.
+# Where a merge or a mutation cuts granules depends on the blocks that it happens to read.
 PARTS = (
-    "SELECT table, name, partition, rows, level, if(level = 0, marks, 0) FROM system.parts "
+    "SELECT table, name, partition, rows, level, if(endsWith(name, '_0'), marks, 0) FROM system.parts "
     "WHERE database = 'default' AND active AND rows > 0 AND table NOT LIKE '.inner%' ORDER BY table, name"
 )
 
@@ -30,6 +30,7 @@ class Scenario:
         self.lookup, self.lookup_statements = tables.lookup_table(random)
         self.tables = [self.source]
         self.inserts: list[str] = []
+        self.selects: dict[str, str] = {}
 
     def play(self) -> None:
         random = self.random
@@ -41,13 +42,15 @@ class Scenario:
             self.add_view(number)
         self.insert()
         self.insert()
-        steps = [*[self.insert] * 4, *[self.merge] * 3, self.optimize, self.mutate, self.alter, self.move_partition, *[self.query] * 12]
+        steps = [*[self.insert] * 4, *[self.merge] * 3, self.optimize, self.mutate, self.alter, self.move_partition, self.change_view, self.other_engine, *[self.query] * 12]
         for _ in range(random.randint(12, 24)):
-            random.choice(steps)()
+            step = random.choice(steps)
+            step()
+            self.source.is_as_inserted &= step not in (self.merge, self.optimize, self.mutate, self.alter, self.move_partition)
         self.run(PARTS)
         for table in self.tables:
             self.run(queries.contents(table))
-        self.run(f"{random.choice(['DESCRIBE', 'DESCRIBE TABLE'])} {random.choice(self.tables).name}")
+        self.run(f"DESCRIBE {random.choice(self.tables).name}")
 
     def add_view(self, number: int) -> None:
         random, name = self.random, f"target{number}"
@@ -70,6 +73,36 @@ class Scenario:
             statements = [f"CREATE TABLE {name} ({', '.join(map(str, target.columns))}) {storage}", f"CREATE MATERIALIZED VIEW view{number} TO {name} AS {view.select}"]
         if all(map(self.run, statements)):
             self.tables.append(target)
+            self.selects[f"view{number}"] = view.select
+
+    def change_view(self) -> None:
+        if not self.selects:
+            return
+        name, select = self.random.choice(list(self.selects.items()))
+        roll = self.random.random()
+        if roll < 0.4:
+            self.run(f"DETACH TABLE {name}")
+            self.insert()
+            self.run(f"ATTACH TABLE {name}")
+        elif roll < 0.8 and "ORDER BY" in select.rpartition(")")[2]:
+            self.run(f"ALTER TABLE {name} MODIFY QUERY {select} LIMIT 2")
+        else:
+            self.run(f"SELECT as_select FROM system.tables WHERE database = 'default' AND name = '{name}'")
+
+    def other_engine(self) -> None:
+        """Copies the source into a table of a special engine, and queries that."""
+        if self.source.engine == "Null":
+            return
+        create, query = self.random.choice([
+            ("(k UInt8) ENGINE = Set AS SELECT k FROM source WHERE <bool>", "SELECT ref, toUInt8(ref) {IN|NOT IN} special FROM lookup"),
+            ("(k UInt8, n UInt64) ENGINE = Join(ANY, LEFT, k) AS SELECT k, count() FROM source GROUP BY k", "SELECT ref, joinGet('special', 'n', toUInt8(ref)) FROM lookup"),
+            ("AS source ENGINE = Merge(default, '^source$')", "SELECT _table, id, k, amount FROM special WHERE k {=|>} 1"),
+            ("ENGINE = Memory AS SELECT id, <any> AS a, <any> AS b FROM source", "SELECT * FROM special"),
+        ])  # fmt: skip
+        fill = Expressions(self.random, self.source.columns).fill
+        if self.run(f"CREATE TABLE special {fill(create)}"):
+            self.run(fill(query))
+            self.run("DROP TABLE special")
 
     def insert(self) -> None:
         is_retry = bool(self.inserts) and self.random.random() < 0.1
@@ -99,7 +132,8 @@ class Scenario:
         if table := self.table_with_parts():
             partition = self.partition_of(table) if self.random.random() < 0.3 else None
             deduplicate = "DEDUPLICATE" if table is self.source and not table.has_projection and self.random.random() < 0.2 else None
-            self.run(" ".join(filter(None, [f"OPTIMIZE TABLE {table.name}", partition, "FINAL", deduplicate])))
+            cleanup = "CLEANUP" if "deleted" in table.engine and not deduplicate and self.random.random() < 0.5 else None
+            self.run(" ".join(filter(None, [f"OPTIMIZE TABLE {table.name}", partition, "FINAL", deduplicate, cleanup])))
             self.run(queries.contents(table))
 
     def mutate(self) -> None:

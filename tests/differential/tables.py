@@ -28,7 +28,8 @@ class Table:
     partition: str = ""
     has_unique_ids: bool = False
     has_projection: bool = False
-    has_ttl: bool = False
+    is_as_inserted: bool = False
+    """Whether no merge or mutation has cut its granules anew."""
     states: dict[str, Aggregate] = field(default_factory=dict)
 
     @property
@@ -60,7 +61,13 @@ def source_table(random: Random, name: str) -> tuple[Table, str]:
         columns.append(extra_column(random, f"c{index}", fixed))
     table = Table(name, engine, columns, has_unique_ids=not engine.startswith("Summing"))
     elements, clauses = list(map(str, columns)), ""
+    if engine == "SummingMergeTree" and random.random() < 0.5:
+        elements.append("statsMap Nested(code UInt8, hits Int32)")
+        columns += [Column("`statsMap.code`", "Array(UInt8)"), Column("`statsMap.hits`", "Array(Int32)")]
+    if random.random() < 0.1:
+        elements.append("CONSTRAINT small_ids CHECK id < 100000")
     if table.has_parts:
+        table.is_as_inserted = True
         table.key = random.choice(SORTING_KEYS)
         table.partition = random.choice(PARTITION_KEYS) if random.random() < 0.5 else ""
         if random.random() < 0.15:
@@ -84,8 +91,9 @@ def ttl(random: Random, table: Table) -> str:
     """Rows are from 2023 and 2024, so a rule has long expired or is far from it, whatever the clock says."""
     if random.random() > 0.12 or table.has_projection:
         return ""
-    table.has_ttl = True
     rules = ["toDateTime(ts) + toIntervalYear(if(k % 2 = 0, 1, 50))", "toDateTime(ts) + INTERVAL 1 DAY DELETE WHERE amount > 2", "toDateTime(ts) + INTERVAL 50 YEAR"]
+    if table.engine == "MergeTree" and table.key in ("k", "(k, tag)"):
+        rules += ["toDateTime(ts) + INTERVAL 1 DAY GROUP BY k SET amount = max(amount)"] * 2
     return f" TTL {random.choice(rules)}"
 
 
@@ -95,6 +103,8 @@ def storage_clauses(random: Random, table: Table, rule: str = "") -> str:
         settings.append(f"index_granularity = {random.choice([2, 4, 8])}")
     if random.random() < 0.1:
         settings.append("non_replicated_deduplication_window = 10")
+    if "deleted" in table.engine:
+        settings.append("allow_experimental_replacing_merge_with_cleanup = 1")
     if any("Nullable" in column.type and column.name in table.key + table.partition for column in table.columns):
         settings.append("allow_nullable_key = 1")
     partition = f" PARTITION BY {table.partition}" if table.partition else ""
@@ -116,6 +126,8 @@ def insert(random: Random, table: Table, first_id: int) -> str:
     target = f"INSERT INTO {table.name} ({', '.join(column.name for column in columns)})"
     settings = " SETTINGS optimize_on_insert = 0" if random.random() < 0.1 else ""
     if random.random() < 0.2:
+        if not settings and random.random() < 0.3:
+            settings = " SETTINGS max_block_size = 20, min_insert_block_size_rows = 0, min_insert_block_size_bytes = 0"
         items = [f"number + {first_id}"] + [generated(random, column) for column in columns[1:]]
         return f"{target}{settings} SELECT {', '.join(items)} FROM numbers({random.choice([0, 7, 30, 90])})"
     rows = [[str(first_id + index)] + [cell(random, column) for column in columns[1:]] for index in range(random.randint(1, 7))]
@@ -124,6 +136,8 @@ def insert(random: Random, table: Table, first_id: int) -> str:
 
 def cell(random: Random, column: Column) -> str:
     choices = {"k": "0 1 1 2 3", "tag": "'a' 'a' 'b' '' 'Яя'", "version": "1 2 3", "deleted": "0 0 1", "sign": "1 1 -1"}.get(column.name)
+    if column.name.startswith("`statsMap"):
+        return f"[{random.randint(0, 2)}, {random.randint(0, 2) - ('hits' in column.name)}]"
     if column.name == "ts" and random.random() < 0.5:
         return f"'{random.choice(DAYS[:3])} 12:00:00'"
     return random.choice(choices.split()) if choices else literal(random, column.type)

@@ -32,6 +32,11 @@ def random_view(random: Random, source: Table, lookup: Table) -> View:
     elif roll < 0.3:
         tables += f" {random.choice(['', 'LEFT '])}ARRAY JOIN {Expressions(random, columns).of('plain_ints', 1)} AS item"
         columns.append(Column("item", "Int16"))
+    elif roll < 0.4:
+        tables = f"(SELECT {', '.join(column.name for column in columns)} FROM {tables} WHERE {Expressions(random, columns).of('bool', 1)})"
+    elif roll < 0.45 and columns[0].name == "id":
+        tables = f"(SELECT id, tag, ts, sum(amount) OVER (PARTITION BY k ORDER BY id) AS running FROM {tables} ORDER BY id)"
+        columns = [columns[0], columns[2], columns[3], Column("running", columns[4].type)]
     expressions = Expressions(random, columns)
     if random.random() < 0.35:
         tables += f" WHERE {expressions.of('bool')}"
