@@ -1,5 +1,5 @@
--- Exported from Mergescope, for ClickHouse 26.11 or later. Run it on an empty server:
---   clickhouse local --queries-file THIS_FILE
+-- Exported from Mergescope, for ClickHouse 26.11 or later.
+-- Run it on an empty server, or with: clickhouse local --queries-file THIS_FILE
 -- Where the server can differ:
 -- - TTL goes by the server's clock, so a merge can drop other rows.
 -- - Refreshable views also refresh on the server's own schedule.

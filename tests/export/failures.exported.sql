@@ -1,5 +1,5 @@
--- Exported from Mergescope, for ClickHouse 26.11 or later. Run it on an empty server:
---   clickhouse local --queries-file THIS_FILE
+-- Exported from Mergescope, for ClickHouse 26.11 or later.
+-- Run it on an empty server, or with: clickhouse local --queries-file THIS_FILE
 -- Where the server can differ:
 -- - Replicated and Shared engines and ON CLUSTER are written for a single node.
 -- - Statements that fail and change nothing are commented out.

@@ -1,5 +1,5 @@
--- Exported from Mergescope, for ClickHouse 26.11 or later. Run it on an empty server:
---   clickhouse local --queries-file THIS_FILE
+-- Exported from Mergescope, for ClickHouse 26.11 or later.
+-- Run it on an empty server, or with: clickhouse local --queries-file THIS_FILE
 -- Where the server can differ:
 -- - A GROUP BY wrote to several partitions at once. The server orders groups in its own way, so it can number those parts differently. A merge of parts that it lacks gives up after a minute.
 

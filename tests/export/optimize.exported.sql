@@ -1,5 +1,5 @@
--- Exported from Mergescope, for ClickHouse 26.11 or later. Run it on an empty server:
---   clickhouse local --queries-file THIS_FILE
+-- Exported from Mergescope, for ClickHouse 26.11 or later.
+-- Run it on an empty server, or with: clickhouse local --queries-file THIS_FILE
 
 SET max_threads = 1, max_insert_threads = 1, async_insert = 0, mutations_sync = 2, session_timezone = 'UTC';
 
