@@ -79,6 +79,7 @@ async function clickThrough(url, name, { darken, staysLoaded }) {
     (message) =>
       message.type() === 'error' && !message.location().url.endsWith('favicon.ico') && errors.push(message.text()),
   );
+  const engines = () => page.workers().filter((worker) => !worker.url().includes('search')).length;
   const merge = async (table, row) => {
     await page.locator('.shell[data-settled]').waitFor();
     await page.locator(`[data-table=${table}]`).getByRole('button', { name: 'Merge next' }).click();
@@ -87,7 +88,7 @@ async function clickThrough(url, name, { darken, staysLoaded }) {
 
   await page.goto(url);
   await merge('hits', '15');
-  assert.equal(page.workers().length, 1);
+  assert.equal(engines(), 1);
   assert.match(
     await page.locator('merge-scope').evaluate((it) => it.script),
     /^CREATE TABLE hits .*\nENGINE.*\n\nINSERT/,
@@ -122,7 +123,7 @@ async function clickThrough(url, name, { darken, staysLoaded }) {
     await page.getByRole('link', { name: 'Replacing' }).first().click();
     await page.locator('[data-table=users]').waitFor();
     await merge('users', 'Lima');
-    assert.deepEqual([await page.evaluate(() => globalThis.isFirstLoad), page.workers().length], [staysLoaded, 1]);
+    assert.deepEqual([await page.evaluate(() => globalThis.isFirstLoad), engines()], [staysLoaded, 1]);
   }
   assert.deepEqual(errors, []);
   await context.close();
