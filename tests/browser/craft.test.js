@@ -45,6 +45,9 @@ for (const [width, colorScheme] of [
             .click()
             .then(() => playground.panelSays(/Final value/)),
         history: () => playground.click('History', stats).then(() => playground.panelSays(/amplification/)),
+        table: () => playground.click('New table').then(() => playground.panelSays(/CREATE TABLE/)),
+        view: () => playground.click('New view').then(() => playground.panelSays(/countMerge/)),
+        rows: () => playground.click('Insert rows').then(() => playground.panelSays(/Type some values/)),
         automatic: () => playground.click('Merges: by hand').then(() => playground.panelSays(/active parts now/)),
       };
       for (const [name, open] of Object.entries(views)) {

@@ -83,11 +83,15 @@ export class Playground {
   async paste(sql) {
     await this.editor.focus();
     await this.page.keyboard.press('ControlOrMeta+a');
-    await this.editor.evaluate((editor, text) => {
+    await this.pasteInto(this.editor, sql);
+  }
+
+  async pasteInto(target, text) {
+    await target.evaluate((element, text) => {
       const clipboardData = new DataTransfer();
       clipboardData.setData('text/plain', text);
-      editor.dispatchEvent(new ClipboardEvent('paste', { clipboardData, bubbles: true }));
-    }, sql);
+      element.dispatchEvent(new ClipboardEvent('paste', { clipboardData, bubbles: true, cancelable: true }));
+    }, text);
   }
 
   async run(sql) {

@@ -20,6 +20,7 @@ mod toolbar;
 mod automatic;
 mod chart;
 mod embed;
+mod forms;
 mod insert_steps;
 mod keep;
 mod lineage;

@@ -29,6 +29,7 @@ pub mod automatic;
 pub mod chart;
 pub mod download;
 pub mod export;
+pub mod forms;
 pub mod insert_steps;
 pub mod merge_steps;
 pub mod merge_tree;

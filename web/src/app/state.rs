@@ -7,6 +7,7 @@ use mergescope_engine::inspect::spotlight::Spotlight;
 use mergescope_engine::inspect::workspace::RunProgress;
 
 use crate::automatic::Automatic;
+use crate::forms::Forms;
 use crate::panel::Panel;
 use crate::stage::Selection;
 
@@ -30,6 +31,7 @@ pub struct State {
     pub automatic: Automatic,
     pub workspace: crate::keep::Workspace,
     pub options: crate::embed::Options,
+    pub forms: Forms,
 }
 
 /// The place within the current step, for panels that go through it piece by piece. Play advances it.

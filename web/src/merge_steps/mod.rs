@@ -9,6 +9,7 @@ use yew::prelude::*;
 use crate::app::{App, use_answer, use_app, use_select};
 use crate::panel::{answered, panel_frame};
 use crate::rows::{Grid, RowStyle, banner, rows_view};
+use crate::spotlight::use_spotlight;
 use crate::widgets::{button, dom};
 
 /// With more keys than this, there are ways to jump.
@@ -30,6 +31,7 @@ pub fn MergeStepper(props: &MergeStepperProps) -> Html {
     let answer = use_answer(MergeAt { merge: merge.clone(), seek: Seek::Key(key) });
     let keys = answer.as_deref().and_then(|answer| answer.as_ref().ok()).map_or(0, |step| step.keys);
     use_effect_with((app.clone(), keys, key), |(app, keys, _)| app.update(|state| state.frame.count = keys + 1));
+    use_spotlight(answer.as_deref().and_then(|answer| Some(answer.as_ref().ok()?.spotlight.clone())));
 
     let Some(Ok(step)) = answer.as_deref() else {
         let title = if answer.is_some() { "These parts cannot merge" } else { "" };

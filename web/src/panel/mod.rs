@@ -7,7 +7,7 @@ use yew::prelude::*;
 
 use crate::app::{App, use_app, use_select};
 use crate::widgets::button;
-use crate::{automatic, merge_tree, report, stage, states};
+use crate::{automatic, forms, merge_tree, report, stage, states};
 
 #[derive(Clone, Default, PartialEq)]
 pub enum Panel {
@@ -19,13 +19,14 @@ pub enum Panel {
     State(StateAt),
     MergeTree(CardId),
     Automatic,
+    Form(forms::FormKind),
     Trace(TraceOf),
 }
 
 impl Panel {
     /// Whether it stays open when the current step changes.
     pub fn outlives_step(&self) -> bool {
-        matches!(self, Self::MergeTree(_) | Self::Automatic | Self::Trace(_))
+        matches!(self, Self::MergeTree(_) | Self::Automatic | Self::Form(_) | Self::Trace(_))
     }
 
     fn view(self) -> Html {
@@ -35,6 +36,7 @@ impl Panel {
             Self::State(at) => html! { <states::StatePanel {at} /> },
             Self::MergeTree(table) => html! { <merge_tree::MergeTreePanel {table} /> },
             Self::Trace(of) => html! { <><crate::lineage::TracePanel key={format!("{of:?}")} of={of.clone()} /></> },
+            Self::Form(kind) => html! { <forms::FormPanel {kind} /> },
             Self::Automatic => html! { <automatic::AutomaticPanel /> },
         }
     }

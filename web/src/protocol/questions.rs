@@ -51,6 +51,7 @@ questions! {
     Export(inspect::export::ForClickHouse),
     QueryText(inspect::download::QueryText),
     ResultFile(inspect::download::ResultFile),
+    Form(inspect::forms::Form),
     MergeStep(inspect::merge_steps::MergeAt),
     MergeTree(inspect::merge_tree::MergeTreeOf),
     ReadStep(inspect::read_steps::ReadAt),

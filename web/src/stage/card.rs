@@ -9,6 +9,7 @@ use yew::prelude::*;
 
 use super::parts::Parts;
 use crate::app::{use_app, use_select};
+use crate::forms::{FormKind, open_button, takes_rows};
 use crate::panel::Panel;
 use crate::widgets::button;
 
@@ -31,9 +32,11 @@ pub fn CardView(CardProps { card }: &CardProps) -> Html {
     let has_parts = card.table.as_ref().is_some_and(|table| !table.partitions.is_empty());
     let has_states = card.table.iter().flat_map(|table| table.columns.iter()).any(|column| column.holds_states);
     let (fold, symbol) = if *collapsed { ("Expand", "▸") } else { ("Collapse", "▾") };
+    let mut class = classes!("card", card.view.as_ref().map(|_| "view"), card.touched.then_some("touched"));
+    class.push(whereabouts.as_ref().map(|_| "here"));
     html! {
         <div
-            class={classes!("card", card.view.as_ref().map(|_| "view"), card.touched.then_some("touched"), whereabouts.is_some().then_some("here"))}
+            {class}
             role="group"
             aria-label={label.clone()}
             data-table={card.table.as_ref().map(|_| label.clone())}
@@ -58,20 +61,18 @@ pub fn CardView(CardProps { card }: &CardProps) -> Html {
                 // Above the parts, so that the buttons stay under the pointer as the parts shrink.
                 if has_parts { <MergeButtons card={card.clone()} /> }
                 <Parts card={card.clone()} bytes={*bytes} />
-                if has_parts {
-                    {for card.table.iter().flat_map(|table| &table.next_merge).map(proposal_view)}
-                    <div class="card-links">
+                {for card.table.iter().flat_map(|table| &table.next_merge).map(proposal_view)}
+                <div class="card-links">
+                    if takes_rows(card) { {open_button(&app, "Insert rows", FormKind::Rows(id.clone())).quiet()} }
+                    if has_parts {
                         {button("History", app.on(move |app| app.show(Panel::MergeTree(id.clone()))))
                             .quiet()
                             .hint("The tree of merges, with inactive parts")}
-                        if has_states {
-                            {button("Bytes", toggle(&bytes))
-                                .quiet()
-                                .pressed(*bytes)
-                                .hint("Show states as they are stored")}
-                        }
-                    </div>
-                }
+                    }
+                    if has_parts && has_states {
+                        {button("Bytes", toggle(&bytes)).quiet().pressed(*bytes).hint("Show states as they are stored")}
+                    }
+                </div>
             }
         </div>
     }

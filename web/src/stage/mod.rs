@@ -15,6 +15,7 @@ use yew::prelude::*;
 pub use selection::{Selection, SelectionPanel};
 
 use crate::app::{App, use_app, use_select};
+use crate::forms::{FormKind, open_button};
 use crate::toolbar::sample_buttons;
 use crate::widgets::button;
 use viewport::Viewport;
@@ -73,12 +74,17 @@ pub fn Stage() -> Html {
             </div>
             if started && scene.cards.is_empty() {
                 <div class="empty">
-                    <p>{"No tables yet. Run a "}<code>{"CREATE TABLE"}</code>{", or start from a sample:"}</p>
+                    <p>{"No tables yet. Run a "}<code>{"CREATE TABLE"}</code>{", or start from one of these:"}</p>
+                    {open_button(&app, "New table", FormKind::Table)}
                     {sample_buttons(&app)}
                 </div>
             } else {
                 {overview::view(&scroller)}
                 <div class="zoom">
+                    if app.host().full_page() {
+                        {open_button(&app, "New table", FormKind::Table)}
+                        {open_button(&app, "New view", FormKind::View).class("last-form")}
+                    }
                     {button("Zoom out", zoom(Some(1.0 / ZOOM_STEP))).symbol("−")}
                     {button("Fit", zoom(None)).hint("Fit everything into view, or return to the usual size")}
                     {button("Zoom in", zoom(Some(ZOOM_STEP))).symbol("+")}

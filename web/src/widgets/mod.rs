@@ -6,7 +6,7 @@ pub mod dom;
 mod menu;
 mod splitter;
 
-pub use button::button;
+pub use button::{Button, button};
 pub use dialog::{Dialog, close_around};
 pub use menu::Menu;
 pub use splitter::{Axis, Splitter};

@@ -14,6 +14,7 @@ pub use explain::Run;
 use super::Question;
 use super::rows::{ColumnHead, Row};
 use super::scene::CardId;
+use super::spotlight::Spotlight;
 use super::workspace::Moment;
 use crate::error::Result;
 use stepper::Stepper;
@@ -54,6 +55,8 @@ crate::plain_data! {
         pub input_count: usize,
         pub output: PartWindow,
         pub explanation: Explanation,
+        /// The rows of this key, in whichever of these parts are on the stage.
+        pub spotlight: Rc<Spotlight>,
     }
 
     /// The rows of a part around its cursor.

@@ -10,6 +10,7 @@ use crate::database::{Event, MergeOptions, MergePlan, MergeRows, PartChange};
 use crate::error::Result;
 use crate::inspect::rows::{Change, Pen, Row, Tone, heads_of_table};
 use crate::inspect::scene::CardId;
+use crate::inspect::spotlight::{Light, PartLight, Spotlight};
 use crate::inspect::words::{count, number};
 use crate::inspect::workspace::Moment;
 use crate::runtime::Environment;
@@ -26,6 +27,7 @@ const MOST_ROWS: usize = 5_000_000;
 const MOST_PARTS_SHOWN: usize = 8;
 /// The rows of the current key that one part shows.
 const MOST_ROWS_OF_A_KEY: u32 = 6;
+const MOST_ROWS_LIT: usize = 10;
 const OUTPUT_ROWS_BEHIND: u32 = 6;
 
 pub struct Stepper {
@@ -112,6 +114,7 @@ impl Stepper {
             input_count: sources.len(),
             output: PartWindow { name: self.plan.result.to_string(), total: current.end.into(), rows: behind },
             explanation: Explanation::default(),
+            spotlight: Rc::new(self.spotlight(moment, key)),
         };
         step.explanation = if key < self.keys() { self.explain(moment, &mut step)? } else { self.conclusion() };
         Ok(step)
@@ -161,6 +164,19 @@ impl Stepper {
         self.mark_losses(step, members, &fates, &first_input);
         step.output.rows.extend(written);
         Ok(explanation)
+    }
+
+    fn spotlight(&self, moment: &Moment, key: u32) -> Spotlight {
+        let light = |part, rows: Vec<u32>| PartLight { rows, ..PartLight::new(part, Light::Lit, "") };
+        let sources = self.plan.sources.iter().enumerate().map(|(source, part)| {
+            let rows = self.rows_in(source, key).take(MOST_ROWS_LIT);
+            light(&part.name, rows.map(|input| self.ancestry.locate(input).1).collect())
+        });
+        let result = light(&self.plan.result, self.output_rows(key).take(MOST_ROWS_LIT).collect());
+        let mut spotlight = Spotlight::default();
+        let parts = sources.chain([result]).filter(|light| !light.rows.is_empty()).collect();
+        spotlight.add(CardId::of(moment.database(), &self.plan.table), "", parts);
+        spotlight
     }
 
     /// After the rule, DEDUPLICATE and TTL may drop rows, and TTL may change them.

@@ -8,7 +8,7 @@ use crate::bail;
 use crate::error::Result;
 use crate::sql::quote_identifier;
 use crate::types::text::{Style, to_text};
-use crate::types::{DataType, Field, StateDescription};
+use crate::types::{AggregateFunction, DataType, Field, StateDescription};
 
 crate::plain_data! {
     /// Asks for the state in one cell.
@@ -42,14 +42,18 @@ impl Question for StateAt {
             RowSource::Result => "the result",
             RowSource::Part { part, .. } => part,
         };
-        let signature = function.signature();
-        let parameters = signature.parameters.iter().map(|it| to_text(&it.value, &it.data_type, Style::Quoted));
-        let parameters = parameters.reduce(|list, next| format!("{list}, {next}")).map(|list| format!("({list})"));
+        let (merge, parameters) = (&function.signature().name, parameters_sql(&**function));
         Ok(OpenState {
             title: format!("{name}, in row {} of {place}", row + 1),
             data_type: data_type.to_string(),
-            read_with: format!("{}Merge{}({})", signature.name, parameters.unwrap_or_default(), quote_identifier(name)),
+            read_with: format!("{merge}Merge{parameters}({})", quote_identifier(name)),
             description: describe(&**function, &*states, 0)?,
         })
     }
+}
+
+/// The `(0.5, 0.9)` of `quantiles(0.5, 0.9)`, or nothing.
+pub fn parameters_sql(function: &dyn AggregateFunction) -> String {
+    let parameters = function.signature().parameters.iter().map(|it| to_text(&it.value, &it.data_type, Style::Quoted));
+    parameters.reduce(|list, next| format!("{list}, {next}")).map(|list| format!("({list})")).unwrap_or_default()
 }
