@@ -86,6 +86,8 @@ pageTest('parts are selected, merged and opened by keyboard alone', async (playg
   await page.keyboard.press('ArrowRight');
   await page.keyboard.press('Enter');
   await playground.panelSays(/uniqExactMerge/);
+  await page.keyboard.press('Escape');
+  await eventually(() => stats.locator('button.state:focus').allTextContents(), ['{7, 9} → 2']);
 });
 
 for (const [reducedMotion, moves] of [

@@ -32,6 +32,8 @@ crate::plain_data! {
     #[derive(Copy, Eq)]
     pub enum Light {
         Lit,
+        /// Only some of its rows are lit.
+        Rows,
         /// Skipped by a read.
         Dim,
         /// Not written yet, at this stage of the step.

@@ -11,7 +11,7 @@ use yew::prelude::*;
 
 use crate::app::{App, State, use_answer, use_app, use_select};
 use crate::panel::{Panel, answered, panel_frame};
-use crate::widgets::{button, dom};
+use crate::widgets::{Button, button, dom};
 
 const LONGEST_PREVIEW: usize = 5000;
 
@@ -37,7 +37,17 @@ pub struct FormPanelProps {
     pub kind: FormKind,
 }
 
-pub fn open_button(app: &App, label: &'static str, kind: FormKind) -> crate::widgets::Button {
+impl FormKind {
+    pub fn title(&self) -> String {
+        match self {
+            Self::Table => "New table".to_owned(),
+            Self::View => "New view".to_owned(),
+            Self::Rows(table) => format!("Rows for {}", table.label()),
+        }
+    }
+}
+
+pub fn open_button(app: &App, label: &'static str, kind: FormKind) -> Button {
     button(label, app.on(move |app| app.show(Panel::Form(kind.clone()))))
 }
 
@@ -48,22 +58,21 @@ pub fn FormPanel(FormPanelProps { kind }: &FormPanelProps) -> Html {
     let answer = use_answer(form.clone());
     let draft = answer.as_deref().and_then(|answer| answer.as_ref().ok());
     let columns = draft.map_or(&[][..], |draft| &draft.columns);
-    let (title, verb, fields) = match &form {
-        Form::Table(table) => ("New table".to_owned(), "Create table", table::fields(&app, table, columns)),
-        Form::View(view) => ("New view".to_owned(), "Create view", view::fields(&app, view, columns)),
-        Form::Rows(NewRows { table, .. }) | Form::Generated { table, .. } => {
-            (format!("Rows for {}", table.label()), "Insert", rows::fields(&app, &form, columns))
-        }
+    let (verb, fields) = match &form {
+        Form::Table(table) => ("Create table", table::fields(&app, table, columns)),
+        Form::View(view) => ("Create view", view::fields(&app, view, columns)),
+        Form::Rows(_) | Form::Generated { .. } => ("Insert", rows::fields(&app, &form, columns)),
     };
     let sql = draft.and_then(|draft| draft.sql.clone().ok());
-    let (kind, statements) = (kind.clone(), sql.clone().unwrap_or_default());
+    let (title, kind, statements) = (kind.title(), kind.clone(), sql.clone().unwrap_or_default());
     let submit = button(verb, app.on(move |app| submit(app, &kind, &statements)))
         .primary(sql.is_some())
         .enabled(sql.is_some())
         .ready(settled && draft.is_some_and(|draft| draft.form == form));
     let body = html! {
         <div class="form">
-            <div class="fields scroller">{fields}</div>
+            // Not before the columns are known, since choices are made among them.
+            <div class="fields scroller">if draft.is_some() { {fields} }</div>
             {answered(answer.as_deref(), preview)}
         </div>
     };

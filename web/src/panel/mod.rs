@@ -7,6 +7,7 @@ use yew::prelude::*;
 
 use crate::app::{App, use_app, use_select};
 use crate::widgets::button;
+use crate::widgets::dom::FocusVisit;
 use crate::{automatic, forms, merge_tree, report, stage, states};
 
 #[derive(Clone, Default, PartialEq)]
@@ -29,6 +30,11 @@ impl Panel {
         matches!(self, Self::MergeTree(_) | Self::Automatic | Self::Form(_) | Self::Trace(_))
     }
 
+    /// Whether opening it moves the focus there. Selecting does not, since more parts may follow.
+    fn takes_focus(&self) -> bool {
+        matches!(self, Self::State(_) | Self::MergeTree(_) | Self::Automatic | Self::Form(_))
+    }
+
     fn view(self) -> Html {
         match self {
             Self::Step => html! { <report::StepPanel /> },
@@ -36,7 +42,7 @@ impl Panel {
             Self::State(at) => html! { <states::StatePanel {at} /> },
             Self::MergeTree(table) => html! { <merge_tree::MergeTreePanel {table} /> },
             Self::Trace(of) => html! { <><crate::lineage::TracePanel key={format!("{of:?}")} of={of.clone()} /></> },
-            Self::Form(kind) => html! { <forms::FormPanel {kind} /> },
+            Self::Form(kind) => html! { <><forms::FormPanel key={kind.title()} kind={kind.clone()} /></> },
             Self::Automatic => html! { <automatic::AutomaticPanel /> },
         }
     }
@@ -45,14 +51,19 @@ impl Panel {
 #[component]
 pub fn PanelArea() -> Html {
     let (app, panel) = (use_app(), use_select(|state| state.panel.clone()));
-    let closable = panel != Panel::Step;
+    let (closable, area) = (panel != Panel::Step, use_node_ref());
+    use_effect_with((area.clone(), panel.clone()), |(area, panel)| {
+        let visit = area.cast().filter(|_| panel.takes_focus()).map(FocusVisit::new);
+        move || drop(visit)
+    });
     let onkeydown = app.on_event(|app, event: KeyboardEvent| {
         if event.key() == "Escape" {
             close(app);
         }
     });
+    let class = classes!("panel", closable.then_some("closable"));
     html! {
-        <section class={classes!("panel", closable.then_some("closable"))} aria-label="Details" {onkeydown}>
+        <section ref={area} {class} aria-label="Details" tabindex="-1" {onkeydown}>
             {panel.view()}
             if closable { {button("Close", app.on(close)).symbol("×").quiet().class("close")} }
         </section>

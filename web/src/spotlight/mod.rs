@@ -27,6 +27,7 @@ pub fn use_spotlight(spotlight: Option<Rc<Spotlight>>) {
 pub fn light_class(light: &PartLight) -> &'static str {
     match light.light {
         Light::Lit => "lit",
+        Light::Rows => "rows-lit",
         Light::Dim => "dim",
         Light::Pending => "pending",
     }

@@ -145,7 +145,11 @@ impl Drawing<'_> {
                     {&part.name}
                 </span>
                 <span class="part-size">
-                    {light.map_or(count(part.rows, "row").into(), |light| html! { <span class="light-note">{&light.note}</span> })}
+                    if let Some(light) = light.filter(|light| !light.note.is_empty()) {
+                        <span class="light-note">{&light.note}</span>
+                    } else {
+                        {count(part.rows, "row")}
+                    }
                 </span>
             </label>
         };
@@ -199,7 +203,8 @@ impl Drawing<'_> {
         } else if let [insert] = part.inserts[..] {
             class.push(insert_class(insert));
         }
-        let note = self.lights.get(&part.name).map_or(String::new(), |light| format!(", {}", light.note));
+        let light = self.lights.get(&part.name).filter(|light| !light.note.is_empty());
+        let note = light.map_or(String::new(), |light| format!(", {}", light.note));
         let content = match named {
             true => {
                 html! { <>{badges(&part.inserts)}{&part.name}<span class="part-size">{number(part.rows)}</span></> }

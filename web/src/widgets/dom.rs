@@ -11,6 +11,12 @@ pub struct SizeWatcher {
     _callback: Closure<dyn Fn()>,
 }
 
+/// Takes the focus to an element, and when dropped returns it, unless the user has moved on.
+pub struct FocusVisit {
+    target: HtmlElement,
+    origin: Option<HtmlElement>,
+}
+
 /// Yew's `style=` writes the attribute, which a strict content security policy blocks. This is allowed.
 pub fn set_style(element: &Element, property: &str, value: &str) {
     // SVG elements have the same `style`.
@@ -61,6 +67,26 @@ pub fn has_lost_focus(element: &HtmlElement) -> bool {
 pub fn prefers_reduced_motion() -> bool {
     let query = web_sys::window().and_then(|window| window.match_media("(prefers-reduced-motion: reduce)").ok()?);
     query.is_some_and(|query| query.matches())
+}
+
+impl FocusVisit {
+    pub fn new(target: HtmlElement) -> Self {
+        let origin = focused_near(&target);
+        _ = target.focus();
+        Self { target, origin }
+    }
+}
+
+impl Drop for FocusVisit {
+    fn drop(&mut self) {
+        if focused_near(&self.target).is_none_or(|focused| self.target.contains(Some(&focused))) {
+            _ = self.origin.as_ref().map(HtmlElement::focus);
+        }
+    }
+}
+
+fn focused_near(element: &Element) -> Option<HtmlElement> {
+    all(&element.closest(".shell").ok()??, ":focus").pop()
 }
 
 impl SizeWatcher {

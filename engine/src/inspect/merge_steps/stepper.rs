@@ -167,7 +167,7 @@ impl Stepper {
     }
 
     fn spotlight(&self, moment: &Moment, key: u32) -> Spotlight {
-        let light = |part, rows: Vec<u32>| PartLight { rows, ..PartLight::new(part, Light::Lit, "") };
+        let light = |part, rows: Vec<u32>| PartLight { rows, ..PartLight::new(part, Light::Rows, "") };
         let sources = self.plan.sources.iter().enumerate().map(|(source, part)| {
             let rows = self.rows_in(source, key).take(MOST_ROWS_LIT);
             light(&part.name, rows.map(|input| self.ancestry.locate(input).1).collect())

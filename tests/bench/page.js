@@ -1,0 +1,67 @@
+// Times the page with a million rows and 1,000 parts on stage: from an action to the first frame that shows it.
+import { launchChromium } from '../../scripts/chromium.js';
+import { serve } from '../../scripts/server.js';
+
+const ROUNDS = 40;
+const SCRIPT = `
+  CREATE TABLE big (k UInt32, name String, v UInt64) ENGINE = MergeTree ORDER BY k;
+  CREATE TABLE many (k UInt32, v UInt64) ENGINE = SummingMergeTree ORDER BY k;
+  INSERT INTO big SELECT number, toString(number % 977), number FROM numbers(1000000);
+  INSERT INTO many SELECT number % 50, 1 FROM numbers(998)
+    SETTINGS max_block_size = 1, min_insert_block_size_rows = 0, min_insert_block_size_bytes = 0;
+  INSERT INTO many VALUES (1, 1);
+  INSERT INTO many VALUES (2, 1);
+  INSERT INTO big VALUES (1, 'a', 1);`;
+
+const server = await serve();
+const browser = await launchChromium();
+try {
+  const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
+  await page.goto(server.url);
+  await page.getByRole('textbox', { name: 'Script' }).fill(SCRIPT);
+  await page.getByRole('button', { name: 'Run all' }).click();
+  await page.locator('[data-part="all_1000_1000_1"]').waitFor();
+  console.log(`${'Action'.padEnd(12)}median, 95th percentile of ${ROUNDS}, in ms`);
+  for (const action of ['step', 'scrub', 'select', 'merge']) {
+    const times = (await page.evaluate(timeAction, [action, ROUNDS])).sort((a, b) => a - b);
+    console.log(
+      action.padEnd(12) + [0.5, 0.95].map((level) => times[Math.ceil(level * ROUNDS) - 1].toFixed(0)).join(', '),
+    );
+  }
+} finally {
+  await browser.close();
+  server.close();
+}
+
+/** Runs in the page. */
+async function timeAction([action, rounds]) {
+  const root = document.querySelector('merge-scope').shadowRoot;
+  const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
+  const painted = () => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+  const press = (label) =>
+    [...root.querySelectorAll('.timeline button')].find((it) => it.textContent === label).click();
+  const act = {
+    step: (round) => press(round % 2 ? 'Forward' : 'Back'),
+    scrub(round) {
+      const slider = Object.assign(root.querySelector('.timeline [type=range]'), { value: 4 + (round % 4) });
+      slider.dispatchEvent(new InputEvent('input', { bubbles: true }));
+    },
+    select: (round) => root.querySelectorAll('[data-table=many] [data-part]')[round].click(),
+    merge: () => root.querySelector('[data-table=many] .merge-next').click(),
+  }[action];
+
+  const times = [];
+  // Merge next takes many parts at a time, so each merge is undone before the next.
+  for (let round = 0; round < rounds; round++) {
+    await pause(120);
+    const start = performance.now();
+    act(round);
+    do await pause(0);
+    while (!root.querySelector('.shell[data-settled]'));
+    await painted();
+    times.push(performance.now() - start);
+    if (action === 'merge') press('Back');
+    while (!root.querySelector('.shell[data-settled]')) await pause(0);
+  }
+  return times;
+}
