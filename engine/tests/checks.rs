@@ -7,7 +7,7 @@
 use std::path::{Path, PathBuf};
 
 use libtest_mimic::{Arguments, Trial};
-use mergescope_engine::check::{Budget, Check, Place, Report, Scenario, Status, Verdict};
+use mergescope_engine::check::{Budget, History, Check, Place, Report, Scenario, Status, Verdict};
 use mergescope_engine::database::Database;
 use mergescope_engine::runtime::run_to_end;
 use mergescope_engine::sql::split_script;
@@ -35,7 +35,7 @@ fn scripts(path: &Path) -> Vec<PathBuf> {
 }
 
 fn report(script: &str) -> Report {
-    run_to_end(Report::of(script, Budget::THOROUGH))
+    run_to_end(Report::of(&History::new(script), Budget::THOROUGH))
 }
 
 fn check(script: &str, is_judged: bool) {

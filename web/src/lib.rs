@@ -24,6 +24,7 @@ mod forms;
 mod insert_steps;
 mod keep;
 mod lineage;
+mod checks;
 mod merge_steps;
 mod merge_tree;
 mod read_steps;

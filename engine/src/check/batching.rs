@@ -1,6 +1,8 @@
 //! Does a target depend on batching? The same rows are sent in one block, row by row and in other splits, and the
 //! target is compared once merged.
 
+use std::rc::Rc;
+
 use super::agreement::note_exclusions;
 use super::budget::{Meter, STATEMENT_ROWS, row_count};
 use super::compare::Comparison;
@@ -243,7 +245,7 @@ impl Trial<'_> {
                 tuple.push(String::from_iter(bytes.utf8_chunks().map(escaped)));
             }
         }
-        let deduplicates = |table: &std::rc::Rc<Table>| {
+        let deduplicates = |table: &Rc<Table>| {
             table.layout().is_some_and(|layout| layout.settings.non_replicated_deduplication_window > 0)
         };
         let settings = if database.tables().any(deduplicates) { " SETTINGS insert_deduplicate = 0" } else { "" };

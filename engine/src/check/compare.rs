@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use foldhash::quality::FixedState;
 
-use super::budget::{Meter, slices};
+use super::budget::{Meter, SLICE_ROWS, slices};
 use super::{Difference, Differences};
 use crate::error::Result;
 use crate::inspect::words;
@@ -107,10 +107,10 @@ impl Comparison {
         let mut comparison = Self { shape: shape.clone(), mismatches: Vec::new(), excused: Vec::new(), keys, sides };
         let mut bytes = Vec::new();
         for key in 0..comparison.keys.rows as u32 {
-            let rows = comparison.compare(key, &mut bytes);
-            // Asking costs at least 200 rows' worth, so small keys ask together.
-            if rows > 64 || key % 64 == 0 {
-                meter.pause(rows * (shape.values.len() + 1) * if rows > 64 { 1 } else { 64 }).await?;
+            comparison.compare(key, &mut bytes, meter).await?;
+            // A chance to pause counts as 200 rows at least, so small keys share one.
+            if key % 64 == 0 {
+                meter.pause(128 * (shape.values.len() + 1)).await?;
             }
         }
         Ok(comparison)
@@ -168,8 +168,10 @@ impl Comparison {
         let [expected, actual] = [0, 1].map(|side| match column {
             _ if self.rows(side, key).is_empty() => "no row".to_owned(),
             None => words::count(self.rows(side, key).len(), "row"),
-            Some(column) => {
-                let (mut values, mut others) = (self.values(side, key, column), self.values(1 - side, key, column));
+            Some(column) if self.positions(side, &key, column).len() > SLICE_ROWS => {
+                format!("{}{}", words::count(self.rows(side, key).len(), "value"), if side == 0 { "" } else { ", not the same" })
+            }
+            Some(column) => { let (mut values, mut others) = (self.values(side, key, column), self.values(1 - side, key, column));
                 // Of many rows, those that both sides have would only hide the rest.
                 if values.len() == others.len() && values.len() > 1 {
                     others.sort();
@@ -182,7 +184,7 @@ impl Comparison {
                     });
                 }
                 let data_type = self.shape.values[column].result_type();
-                words::list(&Vec::from_iter(values.iter().take(10_000).map(|value| cell_text(value, &data_type))))
+                words::list(&Vec::from_iter(values.iter().map(|value| cell_text(value, &data_type))))
             }
         });
         Difference {
@@ -193,8 +195,8 @@ impl Comparison {
         }
     }
 
-    /// Records how the sides differ in one key, and says how many rows it has.
-    fn compare(&mut self, key: u32, bytes: &mut Vec<u8>) -> usize {
+    /// Records how the sides differ in one key.
+async fn compare(&mut self, key: u32, bytes: &mut Vec<u8>, meter: &Meter) -> Result<()> {
         let counts = [0, 1].map(|side| self.rows(side, key).len());
         if counts.contains(&0) || (self.shape.counts_rows && counts[0] != counts[1]) {
             let side = usize::from(counts[0] == 0);
@@ -207,15 +209,24 @@ impl Comparison {
             if !(sums.peek().is_some() && sums.all(is_zero)) {
                 self.mismatches.push(Mismatch { key, column: None });
             }
-            return counts[0] + counts[1];
+            return Ok(());
         }
         for (column, compared) in self.shape.values.iter().enumerate() {
-            let [left, right] = [0, 1].map(|side| {
+            let mut sums = [0_u64; 2];
+            for (side, sum) in sums.iter_mut().enumerate() {
                 let values = std::slice::from_ref(&self.sides[side].values[column]);
-                let rows = self.positions(side, &key, column).iter();
-                rows.fold(0_u64, |sum, &row| sum.wrapping_add(row_hash(values, row as usize, bytes)))
-            });
-            if left == right || compared.are_close(self.values(0, key, column), self.values(1, key, column), true) {
+                for rows in self.positions(side, &key, column).chunks(SLICE_ROWS) {
+                    rows.iter().for_each(|&row| *sum = sum.wrapping_add(row_hash(values, row as usize, bytes)));
+                    if rows.len() > 2 {
+                        meter.pause(2 * rows.len()).await?;
+                    }
+                }
+            }
+            let may_be_close = || {
+                let result = compared.result_type();
+                result.contains(&DataType::is_float) || (compared.is_unordered && !result.children().is_empty())
+            };
+            if sums[0] == sums[1] || (may_be_close() && compared.are_close(self.values(0, key, column), self.values(1, key, column), true)) {
                 continue;
             } else if !compared.is_arbitrary {
                 self.mismatches.push(Mismatch { key, column: Some(column) });
@@ -223,8 +234,8 @@ impl Comparison {
                 self.excused.push(compared.field.name.clone());
             }
         }
-        counts[0] + counts[1]
-    }
+Ok(())
+}
 
     fn positions<'a>(&'a self, side: usize, key: &'a u32, column: usize) -> &'a [u32] {
         if self.shape.values[column].fold.is_some() { std::slice::from_ref(key) } else { self.rows(side, *key) }

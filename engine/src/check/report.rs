@@ -28,8 +28,8 @@ crate::plain_data! {
 
 impl Report {
     /// Runs the script, going on past any statement that fails. Each check has `budget` to itself.
-    pub async fn of(script: &str, budget: Budget) -> Self {
-        let (history, mut report, mut database) = (History::new(script), Self::default(), Database::default());
+    pub async fn of(history: &History, budget: Budget) -> Self {
+        let (mut report, mut database) = ( Self::default(), Database::default());
         let unlimited = Meter::new(Budget { rows: u64::MAX, ..budget });
         for index in 0..history.len() {
             let sql = history.sql(index);
@@ -41,7 +41,7 @@ impl Report {
             match result {
                 Ok(None) => {}
                 Ok(Some(_)) if history.is_marked(index, ACCEPTED) => {}
-                Ok(Some(_)) => report.verdicts.extend(merges(&history, index, sql, budget).await),
+                Ok(Some(_)) => report.verdicts.extend(merges(history, index, sql, budget).await),
                 Err(_) if history.is_marked(index, EXPECTED_TO_FAIL) => {}
                 Err(error) => {
                     let place = error
@@ -54,11 +54,11 @@ impl Report {
             }
         }
         for target in targets(&database) {
-            report.verdicts.push(agreement(&history, history.len(), &target, budget).await);
-            report.verdicts.extend(batching(&history, history.len(), &target, budget).await);
+            report.verdicts.push(agreement(history, history.len(), &target, budget).await);
+            report.verdicts.extend(batching(history, history.len(), &target, budget).await);
         }
         report.verdicts.retain(|verdict| !verdict.place.as_ref().is_some_and(|place| history.is_accepted(place)));
-        report.advice = advice(&history, history.len(), budget).await;
+        report.advice = advice(history, history.len(), budget).await;
         report
     }
 

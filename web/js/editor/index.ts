@@ -6,7 +6,7 @@ import { EditorState, Transaction } from '@codemirror/state';
 import { EditorView, type ViewUpdate, keymap, placeholder } from '@codemirror/view';
 import { acceptFirstOrSelected, completeFrom } from './completion.js';
 import { clickHouseSql } from './language.js';
-import { setFailure, setSteps, stepMarks } from './marks.js';
+import { setAdvice, setFailure, setSteps, stepMarks } from './marks.js';
 
 export interface EditorListener {
   /** The user changed the text, all but `head` units at its start and `tail` at its end. */
@@ -75,6 +75,18 @@ export class Editor {
   /** Underlines a range; an empty message clears it. */
   setFailure(from: number, to: number, message: string): void {
     this.#view.dispatch({ effects: setFailure.of(message ? { from, to, message } : null) });
+  }
+
+  /** `bounds` has a start and an end for each message, in the order of their starts. */
+  setAdvice(bounds: Uint32Array, messages: string[]): void {
+    const pieces = messages.map((message, at) => ({ from: bounds[2 * at] ?? 0, to: bounds[2 * at + 1] ?? 0, message }));
+    this.#view.dispatch({ effects: setAdvice.of(pieces) });
+  }
+
+  select(from: number, to: number): void {
+    if (to > this.#view.state.doc.length) return;
+    this.#view.dispatch({ selection: { anchor: from, head: to }, scrollIntoView: true });
+    this.#view.focus();
   }
 
   /** Scrolls the editor, but never the page around it, and never under someone who is typing. */

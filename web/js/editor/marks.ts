@@ -1,4 +1,4 @@
-// A dot in the gutter for each step, a band behind the current one, and the underline of an error.
+// A dot in the gutter for each step, a band behind the current one, and the underlines of an error and of advice.
 import { type Extension, RangeSet, StateEffect, StateField, type Text } from '@codemirror/state';
 import { Decoration, type DecorationSet, EditorView, GutterMarker, gutter } from '@codemirror/view';
 
@@ -11,6 +11,7 @@ interface Step {
 
 export const setSteps = StateEffect.define<Step[]>();
 export const setFailure = StateEffect.define<{ from: number; to: number; message: string } | null>();
+export const setAdvice = StateEffect.define<{ from: number; to: number; message: string }[]>();
 
 class Dot extends GutterMarker {
   constructor(readonly name: string) {
@@ -48,10 +49,16 @@ const underline = field(setFailure, (failure, text): DecorationSet => {
   return Decoration.set(mark.range(Math.min(failure.from, to - 1), to));
 });
 
+const advice = field(setAdvice, (pieces, text): DecorationSet => {
+  const mark = (title: string): Decoration => Decoration.mark({ class: 'sql-advice', attributes: { title } });
+  const inside = pieces.filter(({ from, to }) => from < to && to <= text.length);
+  return Decoration.set(inside.map(({ from, to, message }) => mark(message).range(from, to)));
+});
+
 export function stepMarks(runTo: (offset: number) => boolean): Extension {
   return [
     dots,
-    [band, underline].map((decorations) => [decorations, EditorView.decorations.from(decorations)]),
+    [band, underline, advice].map((decorations) => [decorations, EditorView.decorations.from(decorations)]),
     gutter({
       class: 'step-gutter',
       markers: (view) => view.state.field(dots),

@@ -1,5 +1,8 @@
 //! The area under the stage, which explains one thing at a time.
 
+use std::rc::Rc;
+
+use mergescope_engine::check::Verdict;
 use mergescope_engine::inspect::lineage::TraceOf;
 use mergescope_engine::inspect::scene::CardId;
 use mergescope_engine::inspect::states::StateAt;
@@ -19,6 +22,7 @@ pub enum Panel {
     Selection,
     State(StateAt),
     MergeTree(CardId),
+    Verdicts(Rc<Vec<Verdict>>),
     Automatic,
     Form(forms::FormKind),
     Trace(TraceOf),
@@ -43,6 +47,7 @@ impl Panel {
             Self::MergeTree(table) => html! { <merge_tree::MergeTreePanel {table} /> },
             Self::Trace(of) => html! { <><crate::lineage::TracePanel key={format!("{of:?}")} of={of.clone()} /></> },
             Self::Form(kind) => html! { <><forms::FormPanel key={kind.title()} kind={kind.clone()} /></> },
+            Self::Verdicts(verdicts) => html! { <crate::checks::VerdictPanel {verdicts} /> },
             Self::Automatic => html! { <automatic::AutomaticPanel /> },
         }
     }

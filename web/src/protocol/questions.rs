@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use mergescope_engine::check;
 use mergescope_engine::inspect::workspace::Moment;
 use mergescope_engine::inspect::{self, Question};
 use mergescope_engine::runtime::Task;
@@ -42,6 +43,7 @@ macro_rules! questions {
 }
 
 questions! {
+    Advice(check::AdviceSoFar),
     Automatic(inspect::automatic::Next),
     Chart(inspect::chart::ChartOf),
     Comparisons(inspect::read_steps::Comparisons),
@@ -58,6 +60,7 @@ questions! {
     Rows(inspect::rows::RowsOf),
     State(inspect::states::StateAt),
     Trace(inspect::lineage::TraceOf),
+    Verdicts(check::VerdictsOn),
     Vocabulary(inspect::vocabulary::Vocabulary),
     Watch(inspect::watch::WatchOf),
 }

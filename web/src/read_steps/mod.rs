@@ -2,6 +2,7 @@
 
 mod scan;
 
+use mergescope_engine::check::VerdictsOn;
 use mergescope_engine::inspect::chart::ChartOf;
 use mergescope_engine::inspect::passage::Window;
 use mergescope_engine::inspect::read_steps::{Comparison, Comparisons, ReadAt, ReadStage, ReadStep};
@@ -9,6 +10,7 @@ use yew::prelude::*;
 
 use crate::app::use_answer;
 use crate::chart::chart_view;
+use crate::checks::VerdictLine;
 use crate::panel::{answered, panel_frame};
 use crate::spotlight::use_spotlight;
 use crate::stepper::{PassageView, Stages, Summary, stage_view};
@@ -50,6 +52,7 @@ pub fn ReadStepper(ReadStepperProps { summary, has_stages }: &ReadStepperProps) 
     let controls = html! {
         <>
             if stage.is_none() {
+                <VerdictLine on={VerdictsOn::Step} />
                 if chart.is_some() {
                     {button("Chart", Callback::from(move |_| shows_chart.set(!is_charted))).pressed(is_charted)}
                 }

@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 use std::rc::{Rc, Weak};
 
+use mergescope_engine::check::{Advice, Place};
 use mergescope_engine::inspect::script::Edit;
 use mergescope_engine::inspect::vocabulary::Vocabulary;
 use wasm_bindgen::prelude::*;
@@ -26,6 +27,12 @@ extern "C" {
 
     #[wasm_bindgen(method, js_name = setFailure)]
     fn set_failure(this: &Editor, from: u32, to: u32, message: &str);
+
+    #[wasm_bindgen(method, js_name = setAdvice)]
+    fn set_advice(this: &Editor, bounds: Vec<u32>, messages: Vec<String>);
+
+    #[wasm_bindgen(method)]
+    fn select(this: &Editor, from: usize, to: usize);
 
     #[wasm_bindgen(method)]
     fn reveal(this: &Editor, from: u32, to: u32);
@@ -71,17 +78,31 @@ pub fn EditorArea() -> Html {
             set_loaded.set(true);
         });
     });
+    let (marked, selected) = (link.clone(), link.clone());
+    let mark = use_callback(*loaded, move |advice: Rc<Vec<Advice>>, _| marked.underline_advice(&advice));
+    let select = use_callback((), move |place: Place, ()| {
+        selected.editor.borrow().iter().for_each(|editor| editor.select(place.start, place.end));
+    });
     use_effect_with((script.clone(), revision, *loaded), move |_| link.refresh());
 
     html! {
-        <div class="editor">
-            <div ref={parent} />
-            if !*loaded { <pre tabindex="0">{script.text()}</pre> }
-        </div>
+        <>
+            <div class="editor">
+                <div ref={parent} />
+                if !*loaded { <pre tabindex="0">{script.text()}</pre> }
+            </div>
+            <crate::checks::AdviceList {mark} {select} />
+        </>
     }
 }
 
 impl Link {
+    fn underline_advice(&self, advice: &[Advice]) {
+        let Some(editor) = &*self.editor.borrow() else { return };
+        let bounds = advice.iter().flat_map(|advice| [advice.place.start as u32, advice.place.end as u32]);
+        editor.set_advice(bounds.collect(), advice.iter().map(|advice| advice.sentence.clone()).collect());
+    }
+
     fn refresh(&self) {
         let (state, editor) = (self.app.state(), self.editor.borrow());
         let Some(editor) = &*editor else { return };

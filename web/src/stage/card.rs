@@ -57,6 +57,7 @@ pub fn CardView(CardProps { card }: &CardProps) -> Html {
             if let Some(table) = &card.table {
                 <p class="facts">for fact in table_facts(table) { <span>{fact}</span>{" "} }</p>
             }
+            <crate::checks::CardVerdict id={card.id.clone()} />
             if !*collapsed && card.table.is_some() {
                 // Above the parts, so that the buttons stay under the pointer as the parts shrink.
                 if has_parts { <MergeButtons card={card.clone()} /> }

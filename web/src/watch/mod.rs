@@ -1,11 +1,13 @@
 //! Watched queries, which run again at every step.
 
+use mergescope_engine::check::VerdictsOn;
 use mergescope_engine::inspect::watch::{WatchOf, WatchResult, Watched};
 use mergescope_engine::inspect::words::{count, one_line};
 use yew::prelude::*;
 
 use crate::app::{App, use_answer, use_app, use_select};
 use crate::chart::chart_view;
+use crate::checks::VerdictLine;
 use crate::rows::{Grid, RowStyle, rows_view};
 use crate::widgets::button;
 
@@ -63,6 +65,7 @@ fn Watch(WatchProps { watched }: &WatchProps) -> Html {
                 {button("Stop watching", app.on(move |app| toggle(app, step))).symbol("×").quiet()}
             </div>
             {body}
+            <VerdictLine on={VerdictsOn::Query(watched.sql.clone())} />
             <p class="unseen" role="status">
                 {change.map(|result| format!("Watched query {}: {}.", one_line(&watched.sql, 40), result.change))}
             </p>

@@ -1,12 +1,13 @@
 //! Advice on how a view's columns meet its target's.
 
+use crate::check::compare::cell_text;
 use super::{Adviser, Edit, Remedy, Written};
 use crate::check::Cause;
-use crate::check::origin::{Measure, stem};
+use crate::check::origin::{Measure, stem, mentions};
 use crate::check::rollup::{Flaw, Rollup, Writer, is_null, rule_of};
 use crate::error::Result;
 use crate::query;
-use crate::sql::ast::{Create, Expr, Query};
+use crate::sql::ast::{Create, Expr, Query, ExprKind, StatementKind};
 use crate::sql::quote_identifier;
 use crate::storage::{Role, Rule};
 use crate::types::{DataType, Field};
@@ -73,7 +74,7 @@ impl Adviser<'_> {
             }
             let default = match data_type {
                 DataType::AggregateFunction(_) => "an empty state".to_owned(),
-                _ => crate::check::compare::cell_text(&data_type.default_value(), data_type),
+                _ => cell_text(&data_type.default_value(), data_type),
             };
             let outcome = if is_shared { ", which can win over the real value in a merge" } else { "" };
             let sentence = format!(
@@ -82,7 +83,7 @@ impl Adviser<'_> {
             );
             let declared = table.and_then(|table| Some(table.at(table.column(name)?.span))).filter(|_| !is_shared);
             let head = self.history.kind(query.index).and_then(|kind| match kind {
-                crate::sql::ast::StatementKind::Create(create) => Some(query.at(create.to.as_ref()?.span)),
+                StatementKind::Create(create) => Some(query.at(create.to.as_ref()?.span)),
                 _ => None,
             });
             self.give(Cause::UnfilledColumn, declared.or(head).unwrap_or(query.place_of(name)), sentence, None);
@@ -92,7 +93,7 @@ impl Adviser<'_> {
     fn extend_key(&self, rollup: &Rollup, table: &Written<Create>, name: &str) -> Option<Remedy> {
         let (storage, columns) = (&table.syntax.storage, &rollup.target.definition.columns);
         let is_listed =
-            storage.engine.as_ref()?.arguments.iter().any(|list| crate::check::origin::mentions(list, name));
+            storage.engine.as_ref()?.arguments.iter().any(|list| mentions(list, name));
         let is_declared =
             table.syntax.columns.is_empty() || table.column(name).is_some_and(|column| column.ttl.is_none());
         let key = storage
@@ -191,7 +192,7 @@ impl Adviser<'_> {
     fn state_type(&self, writer: &Writer, name: &str, suffix: &str) -> Option<DataType> {
         let (mut select, position) = (writer.query.first_select().clone(), writer.position(name)?);
         let item = select.items.iter_mut().find(|item| item.alias.as_deref() == Some(name))?;
-        let crate::sql::ast::ExprKind::Function(call) = &mut item.kind else { return None };
+        let ExprKind::Function(call) = &mut item.kind else { return None };
         call.name =
             if call.name.eq_ignore_ascii_case("countDistinct") { "uniqExact" } else { &call.name }.to_owned() + suffix;
         let schema =

@@ -1,5 +1,6 @@
 //! The statements that read or fill a column of states.
 
+use crate::inspect::words;
 use super::{Adviser, Edit, Written};
 use crate::check::Cause;
 use crate::check::origin::{Contents, is_aggregate_call, last_name, mentions, output_name, stem};
@@ -184,7 +185,7 @@ impl Adviser<'_> {
         if !names.is_empty() {
             let sentence = format!(
                 "This insert leaves out {}, which cannot be NULL, so a merge will put the default in place of the earlier value.",
-                crate::inspect::words::list(&names)
+                words@@list(&names)
             );
             self.give(Cause::UnfilledColumn, (index, first.span.to(last.span)), sentence, None);
         }

@@ -3,14 +3,12 @@
 use super::{Adviser, Remedy, Written};
 use crate::check::Cause;
 
-use crate::check::origin::{Contents, Measure, last_name, output_name, stem, table_id};
-use crate::check::rollup::{Rollup, Writer, hold, logical_rows, rule_of};
+use crate::check::origin::{Contents, Measure, last_name, output_name, stem, table_id, mentions};
+use crate::check::rollup::{Rollup, Writer, hold, logical_rows, rule_of, name_of};
 use crate::database::{Database, Table, TableId};
-use crate::error::Result;
+use crate::error::{Result, Span};
 use crate::inspect::words;
-use crate::sql::ast::{
-    Expr, JoinStep, JoinStrictness, Literal, Query, Select, SetQuantifier, TableExpr, TableSource, Visitor,
-};
+use crate::sql::ast::{Expr, JoinStep, JoinStrictness, Literal, Query, Select, SetQuantifier, TableExpr, TableSource, Visitor, ExprKind, SetOperator, WithItem};
 use crate::sql::{ToSql, quote_identifier};
 use crate::storage::{Role, Rule};
 
@@ -30,7 +28,7 @@ impl Adviser<'_> {
             let target = source
                 .materialized_view()
                 .filter(|_| source.inner_table().is_none())
-                .map(|view| crate::check::rollup::name_of(&view.target, &then));
+                .map(|view| name_of(&view.target, &then));
             let is_qualified = Contents::of(query.syntax, &then)
                 .expressions
                 .iter()
@@ -172,7 +170,7 @@ impl Adviser<'_> {
             return Ok(None);
         };
         let is_plain =
-            union.quantifier == Some(SetQuantifier::All) && union.operator == crate::sql::ast::SetOperator::Union;
+            union.quantifier == Some(SetQuantifier::All) && union.operator == SetOperator::Union;
         let (Some(to), true) =
             (&creation.syntax.to, is_plain && creation.index == query.index && !creation.syntax.populate)
         else {
@@ -188,14 +186,14 @@ impl Adviser<'_> {
                 ..*select.clone()
             };
             let has_asterisk =
-                select.items.iter().any(|item| matches!(item.kind, crate::sql::ast::ExprKind::Asterisk(_)));
+                select.items.iter().any(|item| matches!(item.kind, ExprKind::Asterisk(_)));
             if has_asterisk || self.database.table(&then.resolve(&name)).is_ok() {
                 return Ok(None);
             }
             // A branch's columns go by position, and a view's by name.
             for (position, field) in writer.schema.iter().enumerate() {
                 let is_used =
-                    |name: &str| select.expressions().iter().any(|expr| crate::check::origin::mentions(expr, name));
+                    |name: &str| select.expressions().iter().any(|expr| mentions(expr, name));
                 let Some(item) = select.items.get(position).filter(|item| output_name(item) != field.name) else {
                     continue;
                 };
@@ -213,7 +211,7 @@ impl Adviser<'_> {
         }
         let text = self.history.sql(query.index);
         let start = text[..query.syntax.span().start as usize].trim_end_matches(['(', ' ', '\n', '\r', '\t']).len();
-        let edit = query.replace(crate::error::Span::new(start, text.len()), format!("\n{}", statements.join(";\n")));
+        let edit = query.replace(Span::new(start, text.len()), format!("\n{}", statements.join(";\n")));
         Ok(Some((format!("Split it into {}", words::count(statements.len(), "view")), vec![edit])))
     }
 }
@@ -262,7 +260,7 @@ fn untriggered<'a>(query: &'a Query, source: &TableId, database: &'a Database) -
     let (mut query, mut is_top) = (query, true);
     loop {
         if let Query::SetOperation(operation) = query
-            && (is_top || operation.operator == crate::sql::ast::SetOperator::Union)
+            && (is_top || operation.operator == SetOperator::Union)
         {
             let later = operation.operands[1..].iter().filter_map(first_table);
             return later.filter(|(_, id)| is_top || id != source).collect();
@@ -270,7 +268,7 @@ fn untriggered<'a>(query: &'a Query, source: &TableId, database: &'a Database) -
         let select = query.first_select();
         let common = |name: &str| {
             select.with.iter().find_map(|item| match item {
-                crate::sql::ast::WithItem::Query { name: own, query, .. } if own == name => Some(query),
+                WithItem::Query { name: own, query, .. } if own == name => Some(query),
                 _ => None,
             })
         };

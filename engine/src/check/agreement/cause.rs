@@ -1,5 +1,8 @@
 //! Why a statement made a target part from its source.
 
+use std::rc::Rc;
+
+use crate::check::compare::finalized_type;
 use super::{Intent, Trial};
 use crate::check::Cause;
 use crate::check::advice::{counts_versions, untriggered_branches};
@@ -8,7 +11,7 @@ use crate::check::rollup::{Rollup, Writer, is_null, overflow_sentence, rule_of};
 use crate::database::{Database, Event, Outcome, TableId};
 use crate::error::Result;
 use crate::sql::ToSql;
-use crate::sql::ast::{AlterCommand, Insert, InsertSource, StatementKind};
+use crate::sql::ast::{AlterCommand, Insert, InsertSource, StatementKind, Select};
 use crate::storage::Rule;
 use crate::types::Field;
 
@@ -142,7 +145,7 @@ impl Case<'_> {
         }
         let skips_null = |column: &&String| {
             let Some(position) = writer.position(column) else { return false };
-            let is_nullable = crate::check::compare::finalized_type(&writer.schema[position].data_type).is_nullable();
+            let is_nullable = finalized_type(&writer.schema[position].data_type).is_nullable();
             is_nullable
                 && writer.origins[position].calls(|name| name.starts_with("argmax") || name.starts_with("anylast"))
         };
@@ -201,7 +204,7 @@ impl Case<'_> {
     fn of_command(&self, kind: &StatementKind) -> Option<Explanation> {
         let (rollup, target) = (self.rollup, self.rollup.name());
         let has_changed = |id: &TableId| {
-            let table = |database: &Database| database.storage_of(id).ok().map(std::rc::Rc::as_ptr);
+            let table = |database: &Database| database.storage_of(id).ok().map(Rc::as_ptr);
             table(self.before) != table(&rollup.database)
         };
         let redefines = |command: &AlterCommand| {
@@ -310,7 +313,7 @@ impl Case<'_> {
     /// The part of a query whose result over a block is no part of its result over the table.
     fn needs_all_rows(&self, writer: &Writer) -> Option<String> {
         let contents = Contents::of(&writer.query, &self.rollup.database);
-        let any = |test: fn(&crate::sql::ast::Select) -> bool| contents.selects.iter().any(|select| test(select));
+        let any = |test: fn(&Select) -> bool| contents.selects.iter().any(|select| test(select));
         let has_window =
             contents.expressions.iter().any(|expr| expr.as_function().is_some_and(|call| call.window.is_some()));
         let finished = self.symptom.columns.iter().map(|column| writer.position(column).map(|at| &writer.origins[at]));

@@ -1,11 +1,13 @@
 //! A refreshable view is meant to lag, so its target is held to what its refreshes gave.
 
+use std::rc::Rc;
+
 use super::{Intent, Trial, note_exclusions};
 use crate::bail;
 use crate::check::compare::Comparison;
-use crate::check::rollup::is_refreshed;
+use crate::check::rollup::{is_refreshed, has_ttl};
 use crate::check::{Cause, Parting, Status, Verdict, history::opening};
-use crate::database::Event;
+use crate::database::{Event, Database};
 use crate::error::Result;
 use crate::sql::ast::StatementKind;
 
@@ -42,7 +44,7 @@ pub async fn judge(trial: &Trial<'_>, verdict: &mut Verdict) -> Result<()> {
             _ => None,
         });
         let (before, after) = (history.at(index, meter).await?, history.at(index + 1, meter).await?);
-        let address = |database: &crate::database::Database| database.table(&target.id).ok().map(std::rc::Rc::as_ptr);
+        let address = |database: &Database| database.table(&target.id).ok().map(Rc::as_ptr);
         if address(&before) != address(&after) {
             let fields = after.table(&target.id)?.definition.columns.stored().to_vec();
             written.insert(0, (fields, arrivals.collect()));
@@ -55,7 +57,7 @@ pub async fn judge(trial: &Trial<'_>, verdict: &mut Verdict) -> Result<()> {
     let expected = reading.of_outputs(target, &written, meter).await?;
     let comparison = Comparison::new(&reading.shape, &expected, &reading.of_table(target, meter).await?, meter).await?;
     if comparison.mismatches.is_empty()
-        || crate::check::rollup::has_ttl(target) && comparison.differing().all(|key| comparison.direction(key).is_lt())
+        || has_ttl(target) && comparison.differing().all(|key| comparison.direction(key).is_lt())
     {
         verdict.conclude(
             Status::Passed,

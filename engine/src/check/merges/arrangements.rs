@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use crate::types::Block;
 use crate::bail;
-use crate::check::budget::Meter;
+use crate::check::budget::{Meter, slices};
 use crate::check::compare::row_hash;
 use crate::check::origin::Contents;
 use crate::check::rollup::{has_ttl, name_of, rule_of};
@@ -13,7 +14,7 @@ use crate::database::{Database, Table, TableId};
 use crate::error::Result;
 use crate::inspect::words;
 use crate::runtime::Random;
-use crate::sql::ast::{AlterCommand, CreateSource, InsertSource, StatementKind, System};
+use crate::sql::ast::{AlterCommand, CreateSource, InsertSource, StatementKind, System, CreateKind};
 use crate::storage::{Part, Rule};
 
 /// A position at which it matters how far some tables have merged: before the query, or before a statement that copies,
@@ -285,7 +286,7 @@ fn tables_used(history: &History, index: usize, changed: Vec<TableId>, before: &
         Some(StatementKind::Alter(alter)) if alter.commands.iter().any(edits) => return changed,
         Some(StatementKind::Insert(insert)) if let InsertSource::Query(query) = &insert.source => query,
         Some(StatementKind::Create(create)) if let Some(CreateSource::Query(query)) = &create.source => {
-            if create.kind != crate::sql::ast::CreateKind::Table && !create.populate && create.refresh.is_none() {
+            if create.kind != CreateKind::Table && !create.populate && create.refresh.is_none() {
                 return Vec::new();
             }
             query
@@ -295,9 +296,9 @@ fn tables_used(history: &History, index: usize, changed: Vec<TableId>, before: &
     Contents::of(query, before).tables.iter().filter_map(|id| Some(before.storage_of(id).ok()?.id.clone())).collect()
 }
 
-async fn hash_of(blocks: &[crate::types::Block], meter: &Meter) -> Result<u64> {
+async fn hash_of(blocks: &[Block], meter: &Meter) -> Result<u64> {
     let (mut hash, mut bytes) = (0_u64, Vec::new());
-    for block in crate::check::budget::slices(blocks) {
+    for block in slices(blocks) {
         (0..block.rows)
             .for_each(|row| hash = hash.wrapping_mul(31).wrapping_add(row_hash(&block.columns, row, &mut bytes)));
         meter.spend(block.rows * block.columns.len()).await?;

@@ -13,7 +13,7 @@ use crate::error;
 use crate::error::{Code, Result};
 use crate::inspect::words;
 use crate::sql::ToSql;
-use crate::sql::ast::{Query, Rewriter, Select};
+use crate::sql::ast::{Query, Rewriter, Select, Expr};
 use crate::types::{DataType, Value};
 
 pub struct Judge<'a> {
@@ -174,7 +174,7 @@ fn without_limits(query: &Query) -> Query {
         }
 
         /// A scalar subquery must go on giving one row.
-        fn expr(&mut self, _: &mut crate::sql::ast::Expr) {}
+        fn expr(&mut self, _: &mut Expr) {}
     }
     let mut unlimited = query.clone();
     Unlimited.query(&mut unlimited);

@@ -1,5 +1,6 @@
 //! Where a view's columns and its target's engine do not fit, whatever the rows.
 
+use crate::inspect::words;
 use super::reading::is_narrow;
 use super::{Rollup, Writer, rule_of};
 use crate::check::Cause;
@@ -113,9 +114,9 @@ impl Rollup {
             }
             _ => return None,
         };
-        let written = crate::inspect::words::shorten(&origin.0.to_sql(), 50);
+        let written = words@@shorten(&origin.0.to_sql(), 50);
         Some(format!(
-            "{name} is {written} of one inserted block at a time, and a merge of {} will {fate}, which is not {written} of all the rows.",
+            "The column {name} gets {written} of each inserted block, and a merge of {} will {fate}, which does not give {written} of all the rows.",
             self.name()
         ))
     }
@@ -150,7 +151,7 @@ pub fn overflow_sentence(field: &Field) -> String {
         "{} holds a total as {}, which wraps around without an error past {}.",
         quote_identifier(&field.name),
         field.data_type.base(),
-        crate::inspect::words::number(most.into())
+        words@@number(most.into())
     )
 }
 

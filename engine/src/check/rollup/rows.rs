@@ -40,7 +40,7 @@ impl Order {
                 (1..rows.len()).rev().for_each(|row| rows.swap(row, (random.next() % (row as u64 + 1)) as usize));
                 rows.chunks(SLICE_ROWS).map(|rows| all.take(rows)).collect()
             }
-            Self::Reversed => blocks.iter().rev().map(backwards).collect(),
+            Self::Reversed => Vec::from_iter(slices(&blocks)).iter().rev().map(backwards).collect(),
             _ => blocks,
         }
     }
