@@ -7,7 +7,7 @@
 use std::path::{Path, PathBuf};
 
 use libtest_mimic::{Arguments, Trial};
-use mergescope_engine::check::{Budget, History, Check, Place, Report, Scenario, Status, Verdict};
+use mergescope_engine::check::{Budget, Check, History, Place, Report, Scenario, Status, Verdict};
 use mergescope_engine::database::Database;
 use mergescope_engine::runtime::run_to_end;
 use mergescope_engine::sql::split_script;

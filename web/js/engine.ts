@@ -1,9 +1,11 @@
 // The engine without a page, for browsers and Node.
 import { expectStrings } from './arguments.js';
 import { type Database, startDatabase } from './database.js';
+import type { Report } from './report.js';
 import { compile, instantiate } from './wasm.js';
 
 export type { Database } from './database.js';
+export type * from './report.js';
 export type * from './types.js';
 
 export interface LoadOptions {
@@ -14,6 +16,11 @@ export interface LoadOptions {
 export interface OpenOptions extends LoadOptions {
   /** Where the virtual clock starts: by default, now. Only `SET mergescope_clock` moves it. */
   clock?: Date;
+}
+
+export interface CheckOptions extends OpenOptions {
+  /** What the report's text calls the script. */
+  file?: string;
 }
 
 export interface LinkOptions extends LoadOptions {
@@ -28,6 +35,13 @@ export interface LinkOptions extends LoadOptions {
 /** Opens an empty database, in which the current database is `default` and the time zone is UTC. */
 export async function openDatabase({ clock = new Date(), ...options }: OpenOptions = {}): Promise<Database> {
   return startDatabase(await load(options), clock.getTime());
+}
+
+/** Runs a script in a database of its own, going on past failures, and checks its views and SELECTs. */
+export async function check(script: string, options: CheckOptions = {}): Promise<Report> {
+  const { file = 'script', clock = new Date() } = options;
+  expectStrings(script, file);
+  return JSON.parse((await instantiate(await load(options))).checkScript(script, file, clock.getTime()));
 }
 
 /** Runs a script, and writes one that makes the same parts and rows on a real server. */

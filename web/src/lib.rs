@@ -19,12 +19,12 @@ mod toolbar;
 
 mod automatic;
 mod chart;
+mod checks;
 mod embed;
 mod forms;
 mod insert_steps;
 mod keep;
 mod lineage;
-mod checks;
 mod merge_steps;
 mod merge_tree;
 mod read_steps;

@@ -169,9 +169,14 @@ impl Comparison {
             _ if self.rows(side, key).is_empty() => "no row".to_owned(),
             None => words::count(self.rows(side, key).len(), "row"),
             Some(column) if self.positions(side, &key, column).len() > SLICE_ROWS => {
-                format!("{}{}", words::count(self.rows(side, key).len(), "value"), if side == 0 { "" } else { ", not the same" })
+                format!(
+                    "{}{}",
+                    words::count(self.rows(side, key).len(), "value"),
+                    if side == 0 { "" } else { ", not the same" }
+                )
             }
-            Some(column) => { let (mut values, mut others) = (self.values(side, key, column), self.values(1 - side, key, column));
+            Some(column) => {
+                let (mut values, mut others) = (self.values(side, key, column), self.values(1 - side, key, column));
                 // Of many rows, those that both sides have would only hide the rest.
                 if values.len() == others.len() && values.len() > 1 {
                     others.sort();
@@ -196,7 +201,7 @@ impl Comparison {
     }
 
     /// Records how the sides differ in one key.
-async fn compare(&mut self, key: u32, bytes: &mut Vec<u8>, meter: &Meter) -> Result<()> {
+    async fn compare(&mut self, key: u32, bytes: &mut Vec<u8>, meter: &Meter) -> Result<()> {
         let counts = [0, 1].map(|side| self.rows(side, key).len());
         if counts.contains(&0) || (self.shape.counts_rows && counts[0] != counts[1]) {
             let side = usize::from(counts[0] == 0);
@@ -226,7 +231,10 @@ async fn compare(&mut self, key: u32, bytes: &mut Vec<u8>, meter: &Meter) -> Res
                 let result = compared.result_type();
                 result.contains(&DataType::is_float) || (compared.is_unordered && !result.children().is_empty())
             };
-            if sums[0] == sums[1] || (may_be_close() && compared.are_close(self.values(0, key, column), self.values(1, key, column), true)) {
+            if sums[0] == sums[1]
+                || (may_be_close()
+                    && compared.are_close(self.values(0, key, column), self.values(1, key, column), true))
+            {
                 continue;
             } else if !compared.is_arbitrary {
                 self.mismatches.push(Mismatch { key, column: Some(column) });
@@ -234,8 +242,8 @@ async fn compare(&mut self, key: u32, bytes: &mut Vec<u8>, meter: &Meter) -> Res
                 self.excused.push(compared.field.name.clone());
             }
         }
-Ok(())
-}
+        Ok(())
+    }
 
     fn positions<'a>(&'a self, side: usize, key: &'a u32, column: usize) -> &'a [u32] {
         if self.shape.values[column].fold.is_some() { std::slice::from_ref(key) } else { self.rows(side, *key) }

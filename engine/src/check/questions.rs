@@ -77,7 +77,8 @@ impl Scenario {
 impl Fix {
     pub fn apply_to(&self, document: &Document) -> Document {
         keeping_position(document, |document| {
-            let edits = self.edits.iter().rev().map(|edit| Edit { range: edit.place.bytes.clone(), text: edit.text.clone() });
+            let edits =
+                self.edits.iter().rev().map(|edit| Edit { range: edit.place.bytes.clone(), text: edit.text.clone() });
             edits.fold(document, |document, edit| document.edited(&edit))
         })
     }
@@ -97,7 +98,9 @@ fn history_of(moment: &Moment) -> Result<(Rc<History>, usize)> {
         let setup = records.first().map_or(&[][..], |setup| &setup.statements()[..setup.statements_run as usize]);
         for (step, position) in moment.script.steps().iter().zip(1..) {
             // A step stops at its first failure.
-            let ran = records.get(position).map_or(usize::MAX, |record| record.statements_run as usize - setup.len() - statements.len());
+            let ran = records
+                .get(position)
+                .map_or(usize::MAX, |record| record.statements_run as usize - setup.len() - statements.len());
             statements.extend(step.statements.iter().take(ran));
         }
         let history = History::with_setup(setup, moment.script.text(), &statements);

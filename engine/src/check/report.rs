@@ -29,7 +29,7 @@ crate::plain_data! {
 impl Report {
     /// Runs the script, going on past any statement that fails. Each check has `budget` to itself.
     pub async fn of(history: &History, budget: Budget) -> Self {
-        let (mut report, mut database) = ( Self::default(), Database::default());
+        let (mut report, mut database) = (Self::default(), Database::default());
         let unlimited = Meter::new(Budget { rows: u64::MAX, ..budget });
         for index in 0..history.len() {
             let sql = history.sql(index);
@@ -69,6 +69,24 @@ impl Report {
             (0, _) => 1,
             _ => 2,
         }
+    }
+
+    /// With its file's name, its exit code and its text.
+    pub fn to_json(&self, file: &str, script: &str) -> String {
+        #[derive(serde::Serialize)]
+        #[serde(rename_all = "camelCase")]
+        struct Whole<'a> {
+            file: &'a str,
+            exit_code: u8,
+            failures: &'a [Failure],
+            advice: &'a [Advice],
+            verdicts: &'a [Verdict],
+            text: String,
+        }
+        let Self { failures, advice, verdicts } = self;
+        let whole =
+            Whole { file, exit_code: self.exit_code(), failures, advice, verdicts, text: self.to_text(file, script) };
+        serde_json::to_string(&whole).expect("plain data can always be written")
     }
 
     pub fn count(&self, status: Status) -> usize {

@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 // The `mergescope` command. Each subcommand is a file.
 import { readFileSync } from 'node:fs';
+import * as check from './check.js';
 import { type Command, Failure } from './command.js';
 import * as copy from './copy.js';
 import * as exportCommand from './export.js';
@@ -9,6 +10,7 @@ import * as serve from './serve.js';
 
 const COMMANDS = new Map<string, Command>([
   ['run', run],
+  ['check', check],
   ['export', exportCommand],
   ['serve', serve],
   ['copy', copy],

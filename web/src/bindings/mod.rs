@@ -1,5 +1,6 @@
 //! The database behind `pkg/engine.js`. The shapes that it gives out are declared in `web/js/types.ts`.
 
+mod checks;
 mod parts;
 mod scripts;
 mod values;

@@ -28,7 +28,8 @@ pub fn AdviceList(AdviceProps { mark, select }: &AdviceProps) -> Html {
         let (line, place) = (format!("Line {}", place.line), place.clone());
         let fix = fix.clone().map(|fix| {
             let title = fix.title.clone();
-            let apply = app.on(move |app| super::change(app, "The script was rewritten.", |document| fix.apply_to(document)));
+            let apply =
+                app.on(move |app| super::change(app, "The script was rewritten.", |document| fix.apply_to(document)));
             Html::from(button(title, apply).ready(is_current).class("fix"))
         });
         html! {

@@ -25,7 +25,8 @@ pub fn VerdictPanel(VerdictPanelProps { verdicts }: &VerdictPanelProps) -> Html 
         Check::Merges => ("Does this answer depend on merges?".to_owned(), shorten(&first.subject, 70)),
         _ => (format!("Is {} right?", first.subject), "checked on a copy of your rows".to_owned()),
     };
-    let (found, others): (Vec<_>, Vec<_>) = verdicts.iter().partition(|verdict| verdict.differences.is_some() || !verdict.example.is_empty());
+    let (found, others): (Vec<_>, Vec<_>) =
+        verdicts.iter().partition(|verdict| verdict.differences.is_some() || !verdict.example.is_empty());
     let sections = found.into_iter().chain(others).map(|verdict| section(&app, verdict, settled));
     panel_frame(title, subtitle, Html::default(), html! { <div class="verdicts">{for sections}</div> })
 }
@@ -81,7 +82,9 @@ fn parting_view(app: &App, Parting { place, statement, sentence, .. }: &Parting,
         let go = app.on(move |app| app.change(|document| document.at(document.script.position_through(offset))));
         Html::from(button("Go to this step", go).ready(settled))
     });
-    let title = place.as_ref().map_or("They parted in the set-up".to_owned(), |place| format!("They parted on line {}", place.line));
+    let title = place
+        .as_ref()
+        .map_or("They parted in the set-up".to_owned(), |place| format!("They parted on line {}", place.line));
     html! {
         <div class="note">
             <div class="evidence-head"><strong>{title}</strong>{go}</div>
@@ -93,7 +96,9 @@ fn parting_view(app: &App, Parting { place, statement, sentence, .. }: &Parting,
 
 fn scenario_view(app: &App, check: Check, scenario: &Scenario, other: &Answer, settled: bool) -> Html {
     let (Answer { columns, rows, count: total }, loaded) = (&scenario.answer, scenario.clone());
-    let load = app.on(move |app| super::change(app, "That history was written into the script.", |document| loaded.load(check, document)));
+    let load = app.on(move |app| {
+        super::change(app, "That history was written into the script.", |document| loaded.load(check, document))
+    });
     html! {
         <div class="scenario" role="group" aria-label={scenario.title.clone()}>
             <div class="evidence-head">

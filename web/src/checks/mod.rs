@@ -67,7 +67,11 @@ pub fn CardVerdict(CardVerdictProps { id }: &CardVerdictProps) -> Html {
 
 fn is_target(scene: &Scene, id: &CardId) -> bool {
     let Some(card) = scene.card(id) else { return false };
-    let is_written = card.view.is_some() || scene.arrows.iter().any(|arrow| Rc::ptr_eq(&scene.cards[arrow.to], card) && scene.cards[arrow.from].view.is_some());
+    let is_written = card.view.is_some()
+        || scene
+            .arrows
+            .iter()
+            .any(|arrow| Rc::ptr_eq(&scene.cards[arrow.to], card) && scene.cards[arrow.from].view.is_some());
     is_written && card.table.as_ref().is_some_and(|table| !["Null", "Merge"].contains(&table.engine.as_str()))
 }
 
@@ -102,7 +106,9 @@ where
         let slot = Rc::downgrade(&pending);
         let ask = move || {
             let asked = app.ask(question, move |answer| setter.set((answer.ok().map(Rc::new), Some(revision))));
-            if let Some(slot) = slot.upgrade() { slot.set(Some(asked)); }
+            if let Some(slot) = slot.upgrade() {
+                slot.set(Some(asked));
+            }
         };
         let timer = settled.then(|| Timeout::new(DELAY_MILLISECONDS, ask));
         move || drop((timer, pending))

@@ -1,13 +1,13 @@
 //! Advice on how a view's columns meet its target's.
 
-use crate::check::compare::cell_text;
 use super::{Adviser, Edit, Remedy, Written};
 use crate::check::Cause;
-use crate::check::origin::{Measure, stem, mentions};
+use crate::check::compare::cell_text;
+use crate::check::origin::{Measure, mentions, stem};
 use crate::check::rollup::{Flaw, Rollup, Writer, is_null, rule_of};
 use crate::error::Result;
 use crate::query;
-use crate::sql::ast::{Create, Expr, Query, ExprKind, StatementKind};
+use crate::sql::ast::{Create, Expr, ExprKind, Query, StatementKind};
 use crate::sql::quote_identifier;
 use crate::storage::{Role, Rule};
 use crate::types::{DataType, Field};
@@ -92,8 +92,7 @@ impl Adviser<'_> {
 
     fn extend_key(&self, rollup: &Rollup, table: &Written<Create>, name: &str) -> Option<Remedy> {
         let (storage, columns) = (&table.syntax.storage, &rollup.target.definition.columns);
-        let is_listed =
-            storage.engine.as_ref()?.arguments.iter().any(|list| mentions(list, name));
+        let is_listed = storage.engine.as_ref()?.arguments.iter().any(|list| mentions(list, name));
         let is_declared =
             table.syntax.columns.is_empty() || table.column(name).is_some_and(|column| column.ttl.is_none());
         let key = storage

@@ -1,12 +1,12 @@
 //! The statements that read or fill a column of states.
 
-use crate::inspect::words;
 use super::{Adviser, Edit, Written};
 use crate::check::Cause;
 use crate::check::origin::{Contents, is_aggregate_call, last_name, mentions, output_name, stem};
 use crate::check::rollup::{Rollup, rule_of};
 use crate::database::{Database, TableId};
 use crate::error::Result;
+use crate::inspect::words;
 use crate::sql::ast::{CreateSource, Expr, ExprKind, InsertSource, Query, StatementKind, TableSource};
 use crate::sql::{ToSql, quote_identifier};
 use crate::storage::Role;
@@ -185,7 +185,7 @@ impl Adviser<'_> {
         if !names.is_empty() {
             let sentence = format!(
                 "This insert leaves out {}, which cannot be NULL, so a merge will put the default in place of the earlier value.",
-                words@@list(&names)
+                words::list(&names)
             );
             self.give(Cause::UnfilledColumn, (index, first.span.to(last.span)), sentence, None);
         }

@@ -3,12 +3,15 @@
 use super::{Adviser, Remedy, Written};
 use crate::check::Cause;
 
-use crate::check::origin::{Contents, Measure, last_name, output_name, stem, table_id, mentions};
-use crate::check::rollup::{Rollup, Writer, hold, logical_rows, rule_of, name_of};
+use crate::check::origin::{Contents, Measure, last_name, mentions, output_name, stem, table_id};
+use crate::check::rollup::{Rollup, Writer, hold, logical_rows, name_of, rule_of};
 use crate::database::{Database, Table, TableId};
 use crate::error::{Result, Span};
 use crate::inspect::words;
-use crate::sql::ast::{Expr, JoinStep, JoinStrictness, Literal, Query, Select, SetQuantifier, TableExpr, TableSource, Visitor, ExprKind, SetOperator, WithItem};
+use crate::sql::ast::{
+    Expr, ExprKind, JoinStep, JoinStrictness, Literal, Query, Select, SetOperator, SetQuantifier, TableExpr,
+    TableSource, Visitor, WithItem,
+};
 use crate::sql::{ToSql, quote_identifier};
 use crate::storage::{Role, Rule};
 
@@ -169,8 +172,7 @@ impl Adviser<'_> {
         let (Query::SetOperation(union), Some(creation)) = (query.syntax, self.creation(&writer.view).await?) else {
             return Ok(None);
         };
-        let is_plain =
-            union.quantifier == Some(SetQuantifier::All) && union.operator == SetOperator::Union;
+        let is_plain = union.quantifier == Some(SetQuantifier::All) && union.operator == SetOperator::Union;
         let (Some(to), true) =
             (&creation.syntax.to, is_plain && creation.index == query.index && !creation.syntax.populate)
         else {
@@ -185,15 +187,13 @@ impl Adviser<'_> {
                 with: [query.syntax.first_select().with.clone(), select.with.clone()].concat(),
                 ..*select.clone()
             };
-            let has_asterisk =
-                select.items.iter().any(|item| matches!(item.kind, ExprKind::Asterisk(_)));
+            let has_asterisk = select.items.iter().any(|item| matches!(item.kind, ExprKind::Asterisk(_)));
             if has_asterisk || self.database.table(&then.resolve(&name)).is_ok() {
                 return Ok(None);
             }
             // A branch's columns go by position, and a view's by name.
             for (position, field) in writer.schema.iter().enumerate() {
-                let is_used =
-                    |name: &str| select.expressions().iter().any(|expr| mentions(expr, name));
+                let is_used = |name: &str| select.expressions().iter().any(|expr| mentions(expr, name));
                 let Some(item) = select.items.get(position).filter(|item| output_name(item) != field.name) else {
                     continue;
                 };

@@ -2,16 +2,16 @@
 
 use std::rc::Rc;
 
-use crate::check::compare::finalized_type;
 use super::{Intent, Trial};
 use crate::check::Cause;
 use crate::check::advice::{counts_versions, untriggered_branches};
+use crate::check::compare::finalized_type;
 use crate::check::origin::{Contents, Measure};
 use crate::check::rollup::{Rollup, Writer, is_null, overflow_sentence, rule_of};
 use crate::database::{Database, Event, Outcome, TableId};
 use crate::error::Result;
 use crate::sql::ToSql;
-use crate::sql::ast::{AlterCommand, Insert, InsertSource, StatementKind, Select};
+use crate::sql::ast::{AlterCommand, Insert, InsertSource, Select, StatementKind};
 use crate::storage::Rule;
 use crate::types::Field;
 

@@ -5,9 +5,9 @@ use std::rc::Rc;
 use super::{Intent, Trial, note_exclusions};
 use crate::bail;
 use crate::check::compare::Comparison;
-use crate::check::rollup::{is_refreshed, has_ttl};
+use crate::check::rollup::{has_ttl, is_refreshed};
 use crate::check::{Cause, Parting, Status, Verdict, history::opening};
-use crate::database::{Event, Database};
+use crate::database::{Database, Event};
 use crate::error::Result;
 use crate::sql::ast::StatementKind;
 

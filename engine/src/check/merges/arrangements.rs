@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use crate::types::Block;
 use crate::bail;
 use crate::check::budget::{Meter, slices};
 use crate::check::compare::row_hash;
@@ -14,8 +13,9 @@ use crate::database::{Database, Table, TableId};
 use crate::error::Result;
 use crate::inspect::words;
 use crate::runtime::Random;
-use crate::sql::ast::{AlterCommand, CreateSource, InsertSource, StatementKind, System, CreateKind};
+use crate::sql::ast::{AlterCommand, CreateKind, CreateSource, InsertSource, StatementKind, System};
 use crate::storage::{Part, Rule};
+use crate::types::Block;
 
 /// A position at which it matters how far some tables have merged: before the query, or before a statement that copies,
 /// edits or merges their rows.

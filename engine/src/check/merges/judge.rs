@@ -13,7 +13,7 @@ use crate::error;
 use crate::error::{Code, Result};
 use crate::inspect::words;
 use crate::sql::ToSql;
-use crate::sql::ast::{Query, Rewriter, Select, Expr};
+use crate::sql::ast::{Expr, Query, Rewriter, Select};
 use crate::types::{DataType, Value};
 
 pub struct Judge<'a> {

@@ -1,10 +1,10 @@
 //! Where a view's columns and its target's engine do not fit, whatever the rows.
 
-use crate::inspect::words;
 use super::reading::is_narrow;
 use super::{Rollup, Writer, rule_of};
 use crate::check::Cause;
 use crate::check::origin::{Measure, Origin, last_name, stem};
+use crate::inspect::words;
 use crate::sql::ast::Expr;
 use crate::sql::{ToSql, quote_identifier};
 use crate::storage::{Role, Rule};
@@ -114,7 +114,7 @@ impl Rollup {
             }
             _ => return None,
         };
-        let written = words@@shorten(&origin.0.to_sql(), 50);
+        let written = words::shorten(&origin.0.to_sql(), 50);
         Some(format!(
             "The column {name} gets {written} of each inserted block, and a merge of {} will {fate}, which does not give {written} of all the rows.",
             self.name()
@@ -151,7 +151,7 @@ pub fn overflow_sentence(field: &Field) -> String {
         "{} holds a total as {}, which wraps around without an error past {}.",
         quote_identifier(&field.name),
         field.data_type.base(),
-        words@@number(most.into())
+        words::number(most.into())
     )
 }
 
