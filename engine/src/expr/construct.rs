@@ -148,7 +148,7 @@ impl Context for Binding<'_> {
                 DataType::AggregateFunction(function) => {
                     DataType::AggregateFunction(function.cast_target().unwrap_or(function))
                 }
-other => check_low_cardinality(&other, self.environment).map(|()| other)?,
+                other => check_low_cardinality(&other, self.environment).map(|()| other)?,
             })
         };
         self.only_type.cloned().map_or_else(parsed, Ok).map_err(Error::without_span)

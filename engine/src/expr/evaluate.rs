@@ -198,7 +198,8 @@ impl<'a> Frame<'a> {
         let source = Rows::Within { outer: self, rows: &rows, first_parameter: 0, parameters: &[] };
         let computed = Frame::new(source, rows.len()).evaluate(expr)?;
         // Any value will do for the other rows, if it is small.
-        let is_small = expr.data_type().base().primitive().is_some() || matches!(computed, Column::Dictionary(_));
+        let is_small = expr.data_type().base().primitive().is_some()
+            || matches!(computed, Column::Dictionary(_) | Column::Constant(..));
         let mut places = vec![if is_small { 0 } else { NO_GROUP }; self.rows];
         rows.iter().zip(0..).for_each(|(&row, place)| places[row as usize] = place);
         Ok(if is_small { computed.take(&places) } else { computed.take_or_default(expr.data_type(), &places) })

@@ -4,6 +4,7 @@ use super::scope::SelectScope;
 use crate::expr::{Scope, is_literal};
 use crate::sql::ast::{self, Literal};
 use crate::sql::{column_name, column_name_with, quote_string};
+use crate::types::DataType;
 use crate::types::text::{Style, to_text};
 
 impl SelectScope<'_> {
@@ -19,9 +20,16 @@ impl SelectScope<'_> {
             ast::ExprKind::Parameter(parameter) => {
                 let value = self.parameter(parameter).ok()??;
                 let text = to_text(value.as_constant()?, value.data_type(), Style::Quoted);
+                let type_name = quote_string(value.data_type().to_string());
+                Some(if *value.data_type() == DataType::String { text } else { format!("_CAST({text}, {type_name})") })
+            }
+            ast::ExprKind::Function(call)
+                if call.name == "groupConcat" && call.arguments.len() == 2 && call.window.is_none() =>
+            {
                 Some(format!(
-                    "_CAST({text}, {})",
-                    quote_string(value.data_type().to_string())
+                    "groupConcat({})({})",
+                    self.column_name(&call.arguments[1]),
+                    self.column_name(&call.arguments[0])
                 ))
             }
             ast::ExprKind::Subquery(_) => self.subquery_name(inner),

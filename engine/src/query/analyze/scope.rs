@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::sources::{Named, Sources, Visibility};
 use super::{Context, Planner};
-use crate::error::{At, Error, Result, Span};
+use crate::error::{At, Code, Error, Result, Span};
 use crate::expr::{Binder, Expr, Names, Scope, SubqueryResult, SubqueryUse, resolve_type, with_settings};
 use crate::query::steps::{AggregateCall, ArrayJoin, Correlated, Definition, Step, Window};
 use crate::runtime::Environment;
@@ -241,7 +241,9 @@ impl<'a> SelectScope<'a> {
                 cause.message()
             )
         };
-        self.cast(value, &data_type).map(Some).map_err(refusal)
+        self.cast(value, &data_type)
+            .map(Some)
+            .map_err(|cause| if cause.code() == Code::CannotParseText { refusal(cause) } else { cause })
     }
 }
 
