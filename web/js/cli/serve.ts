@@ -14,7 +14,9 @@ export async function run(args: string[]): Promise<number> {
   if (port !== undefined && !(/^\d+$/.test(port) && Number(port) < 65536)) {
     throw new Failure(`The port must be a number from 0 to 65535, not ${port}.`);
   }
-  const routes = { '': fileURLToPath(new URL('.', import.meta.url)) };
+  const folder = fileURLToPath(new URL('.', import.meta.url));
+  // Under /pkg too, as in a checkout, so that snippets from either work with both.
+  const routes = { '/pkg': folder, '': folder };
   const { url } = await serve({ routes, port: Number(port ?? USUAL_PORT) }).catch((error: NodeJS.ErrnoException) => {
     if (error.code !== 'EADDRINUSE') throw error;
     if (port !== undefined) throw new Failure(`Port ${port} is in use.`);
