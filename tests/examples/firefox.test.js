@@ -13,7 +13,8 @@ test('firefox', { skip: process.env.ONLY?.split(',').includes('firefox') === fal
   const [server, driver] = [await serve(), spawn('geckodriver', ['--port', '0', '--websocket-port', '0'])];
   let address = `http://${/127\.0\.0\.1:\d+/.exec(await once(driver.stdout, 'data'))}/session`;
   async function send(path, body, method = body ? 'POST' : 'GET') {
-    const { value } = await (await fetch(address + path, { method, body: JSON.stringify(body) })).json();
+    const headers = { 'content-type': 'application/json' };
+    const { value } = await (await fetch(address + path, { method, headers, body: JSON.stringify(body) })).json();
     if (value?.error) throw new Error(`${path}: ${value.message}`);
     return value;
   }

@@ -27,8 +27,9 @@ export function loadRuntime(wasmUrl: string | null): Promise<Runtime> {
 
 /** The address of the package's folder. A bundler takes only the files that the code names, and leaves no such folder. */
 export function packageFolder(): string | undefined {
-  const folder = import.meta.url.replace(/[?#].*/, '').replace(/[^/]*$/, '');
-  return workerUrl().href === `${folder}worker.js` ? folder : undefined;
+  // Not from import.meta.url itself, for which webpack would publish a path of the machine that built the site.
+  const folder = workerUrl().href.replace(/[^/]*$/, '');
+  return defaultWasmUrl().href === `${folder}wasm/mergescope_bg.wasm` ? folder : undefined;
 }
 
 async function start(url: URL): Promise<Runtime> {
