@@ -33,7 +33,7 @@ async fn recorded_cases() {
             let expected = step.error.map_or_else(|| Ok(lines(&step.out)), Err);
             let answer = (engine.query(&step.sql, "TSVWithNamesAndTypes"))
                 .map(|bytes| lines(&String::from_utf8_lossy(&bytes)))
-                .map_err(|error| js_sys::Reflect::get(&error, &"code".into()).unwrap().as_f64().unwrap());
+                .map_err(|error| js_sys::Reflect::get(&error.into(), &"code".into()).unwrap().as_f64().unwrap());
             if answer != expected {
                 differences.push(format!("{}: {}\n  {answer:?}\n  {expected:?}", file.path().display(), step.sql));
             }
