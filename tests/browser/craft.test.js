@@ -1,17 +1,6 @@
 // Accessibility, widths, motion and large scenes.
 import assert from 'node:assert/strict';
-import axe from 'axe-core';
-import { eventually, pageTest } from './support.js';
-
-async function assertAccessible(page, when) {
-  await page.evaluate(axe.source);
-  const { violations } = await page.evaluate(() => window.axe.run());
-  const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
-  assert.deepEqual(
-    serious.flatMap(({ id, nodes }) => nodes.map((node) => `${when}: ${id}: ${node.html} ${node.failureSummary}`)),
-    [],
-  );
-}
+import { assertAccessible, eventually, pageTest } from './support.js';
 
 const boxes = (page) =>
   page.locator('.card').evaluateAll((cards) => cards.map((card) => card.getBoundingClientRect().toJSON()));

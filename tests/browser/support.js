@@ -1,6 +1,7 @@
 // One server and one browser for a test file, and the ways in which a user works the page.
 import assert from 'node:assert/strict';
 import { after, test } from 'node:test';
+import axe from 'axe-core';
 import { launchChromium } from '../../scripts/chromium.js';
 import { serve } from '../../scripts/server.js';
 
@@ -57,6 +58,16 @@ export async function eventually(read, expected) {
       if (Date.now() > deadline) throw error;
     }
   }
+}
+
+export async function assertAccessible(page, when) {
+  await page.evaluate(axe.source);
+  const { violations } = await page.evaluate(() => window.axe.run());
+  const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
+  assert.deepEqual(
+    serious.flatMap(({ id, nodes }) => nodes.map((node) => `${when}: ${id}: ${node.html} ${node.failureSummary}`)),
+    [],
+  );
 }
 
 export class Playground {

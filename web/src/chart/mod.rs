@@ -10,8 +10,8 @@ pub fn chart_view(chart: &Chart) -> Html {
     html! {
         <div class="chart scroller" tabindex="0" role="group" aria-label={format!("Chart by {}", chart.axis)}>
             if chart.is_over_time {
-                <div class="plots">for measure in &chart.measures { {plot(chart, measure)} }</div>
                 {legend(&chart.measures[0].series)}
+                <div class="plots">for measure in &chart.measures { {plot(chart, measure)} }</div>
             } else {
                 {bars(chart)}
             }

@@ -1,5 +1,6 @@
 //! The story of one row: a lane for each table and view that it passed through.
 
+use gloo_timers::callback::Timeout;
 use mergescope_engine::inspect::lineage::{Hop, Lane, TraceOf};
 use mergescope_engine::inspect::rows::RowSource;
 use mergescope_engine::inspect::words::{count, number};
@@ -26,6 +27,9 @@ pub fn click_row(app: &App, source: RowSource, event: &MouseEvent) {
         Some(row) if is_on_row && dom::around(event, "[data-column]").is_none() => {
             let position = app.state().scene.position;
             app.show(Panel::Trace(TraceOf { position, source, row }));
+            // The panel grows, and may cover the row. Focus brings it back into view.
+            let button = dom::around(event, "[data-row]").and_then(|row| dom::all(&row, ".row-action").pop());
+            Timeout::new(0, move || _ = button.map(|button| (button.blur(), button.focus()))).forget();
         }
         _ => crate::states::open_state(app, source, event),
     }

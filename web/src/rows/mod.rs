@@ -114,8 +114,8 @@ fn row_view(row: &Row, columns: &[ColumnHead], style: RowStyle, tab_stop: &mut b
             Change::Changed => Some("changed"),
             Change::Lost => Some("lost"),
         };
-        if style.moving.is_some() && column.data_type == "UUID" {
-            return html! { <td title={cell.text.clone()}>{abridge_uuid(&cell.text)}</td> };
+        if (style.moving.is_some() || !style.openable) && column.data_type == "UUID" {
+            return html! { <td class={change} title={cell.text.clone()}><span class="value">{abridge_uuid(&cell.text)}</span></td> };
         }
         let button = style.openable.then_some((index, &mut *tab_stop));
         let class = classes!(column.numeric.then_some("numeric"), change);

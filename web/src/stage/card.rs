@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use mergescope_engine::inspect::scene::{Card, Proposal, Table, View, ViewKind};
+use mergescope_engine::inspect::scene::{Card, Detail, Proposal, Table, View, ViewKind};
 use mergescope_engine::inspect::script::{merge_all_sql, merge_sql};
 use mergescope_engine::inspect::words::{count, number};
 use yew::prelude::*;
@@ -72,6 +72,9 @@ pub fn CardView(CardProps { card }: &CardProps) -> Html {
                     }
                     if has_parts && has_states {
                         {button("Bytes", toggle(&bytes)).quiet().pressed(*bytes).hint("Show states as they are stored")}
+                    }
+                    if has_parts && card.table.iter().any(|table| table.detail == Detail::Rows) {
+                        <span class="trace-hint">{"Click a row to trace it"}</span>
                     }
                 </div>
             }

@@ -13,6 +13,8 @@ use crate::types::{Block, DataType, SortKey, sort_into_runs};
 
 const MOST_BARS: usize = 40;
 const MOST_POINTS: usize = 2000;
+/// Fewer than this make no line worth drawing.
+const FEWEST_TIMES: usize = 3;
 const MOST_SERIES: usize = 8;
 const MOST_MEASURES: usize = 4;
 
@@ -141,7 +143,7 @@ impl Table<'_> {
             .iter()
             .zip(instants)
             .map(|(rows, instant)| (self.text(time, rows[0] as usize), (instant - start) as f64 / span as f64));
-        (span > 0).then(|| Plan { chart: self.chart(true, &[time], places.collect()), series, rows })
+        (times.len() >= FEWEST_TIMES).then(|| Plan { chart: self.chart(true, &[time], places.collect()), series, rows })
     }
 
     fn chart(&self, is_over_time: bool, axis: &[usize], places: Vec<(String, f64)>) -> Chart {

@@ -100,6 +100,7 @@ impl<'a> Visit<'a> {
         let keyed = |title, rows| {
             self.block(title)
                 .with_key(self.pen, key, "key", &self.arrival.block)
+                .led_by(|column| column.role == "key")
                 .taking(rows)
                 .in_sections(sections(sorting))
         };

@@ -6,7 +6,7 @@ use super::{Picture, Setting, StageKind, say};
 use crate::database::TableId;
 use crate::error::{Error, Result};
 use crate::inspect::lineage::{Arrival, Link, Query, Station, Tracked, within};
-use crate::inspect::passage::{Crossing, Input, Passage, Sheet, dropping_clauses, of_group, of_stored_rows};
+use crate::inspect::passage::{Crossing, Input, Passage, Sheet, dropping_clauses, mentions, of_group, of_stored_rows};
 use crate::inspect::rows::{Pen, Tone};
 use crate::inspect::words::{count, list, number, shorten};
 use crate::sql::ToSql;
@@ -71,7 +71,7 @@ impl Setting<'_> {
         let rows = count(query.rows(), "row");
         let mut explanation = match &query.run.view {
             None => {
-                say(format!("The SELECT gives {rows}."), "They are cut into blocks, and inserted like any other rows.")
+                say(format!("The SELECT gives {rows}."), "They come in blocks, which are inserted like any other rows.")
             }
             Some(view) => say(
                 format!("{} runs its query once, over all that its source holds, and gives {rows}.", self.label(view)),
@@ -184,7 +184,8 @@ impl Setting<'_> {
             fields,
             slice::from_ref(&arrival.block),
             Some(arrival.insert),
-        ))
+        )
+        .led_by(|column| mentions(query.run.query.first_select(), &column.name)))
     }
 }
 

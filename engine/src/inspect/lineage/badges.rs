@@ -13,8 +13,8 @@ use crate::storage::{Part, PartId};
 pub const MOST_INSERTS: usize = 4;
 /// The rows worth following to find them.
 const MOST_VISITS: usize = 4000;
-/// How long the steps that are run again for a scene may have taken, between them.
-const MILLISECONDS: f64 = 20.0;
+/// The rows that may be gone through again for one scene.
+const ROW_BUDGET: u64 = 30_000;
 
 impl Moment {
     /// The first few inserts behind any of these rows. None if that would take long: [`Moment::learn_inserts`] does.
@@ -70,13 +70,13 @@ impl Moment {
     fn quick_link(&self, entry: &Entry) -> Option<Rc<Link>> {
         if entry.link.borrow().is_none() {
             let position = self.position_of_statement(entry.made.as_ref()?.id.statement);
-            let spent = self.replayed_milliseconds.get() + self.records[position].milliseconds;
-            if spent > MILLISECONDS
+            let spent = self.rows_replayed.get() + self.records[position].ledger.cost;
+            if spent > ROW_BUDGET
                 || position.checked_sub(1).is_some_and(|before| self.records[before].outcome().is_none())
             {
                 return None;
             }
-            self.replayed_milliseconds.set(spent);
+            self.rows_replayed.set(spent);
         }
         run_to_end(self.link_of(entry)).ok()
     }

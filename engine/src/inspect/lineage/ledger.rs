@@ -14,6 +14,8 @@ pub struct Ledger {
     /// The parts from which a step that wrote rows has read any.
     pub read: Vec<PartId>,
     pub rows_written: u64,
+    /// About how many rows' worth of work it is to do its merges and mutations again.
+    pub cost: u64,
     pub(super) replays: RefCell<Vec<Rc<Replay>>>,
 }
 
@@ -49,6 +51,16 @@ impl Ledger {
     pub fn of(outcome: &Outcome) -> Self {
         let entry = |event: &Event| {
             let Event::Parts { table, change, retired, made } = event else { return None };
+            // A refresh that fails puts back the parts that it had removed.
+            let is_active = |part: &Rc<Part>| {
+                outcome
+                    .database
+                    .table(table)
+                    .is_ok_and(|table| table.parts.find(&part.name).is_some_and(|active| Rc::ptr_eq(active, part)))
+            };
+            if retired.iter().any(is_active) {
+                return None;
+            }
             let copied = made.iter().filter(|_| *change == PartChange::Attach).flat_map(|copy| {
                 copy.origin.parents.iter().map(|(name, id)| Stub { id: *id, name: name.clone(), ..Stub::of(copy) })
             });
@@ -66,7 +78,14 @@ impl Ledger {
         let inserts = entries.iter().any(|entry| entry.change == PartChange::Insert);
         let selections = outcome.reads().filter(|_| inserts).flat_map(|read| &read.parts);
         let read = selections.filter(|(_, selection)| selection.skipped_by.is_none()).map(|(part, _)| part.origin.id());
-        Self { read: read.collect(), entries, rows_written: outcome.progress.rows_written, replays: RefCell::default() }
+        let rewritten: u64 = entries.iter().flat_map(|entry| &entry.from).map(|part| u64::from(part.rows) + 100).sum();
+        Self {
+            read: read.collect(),
+            cost: rewritten + outcome.progress.rows_read,
+            entries,
+            rows_written: outcome.progress.rows_written,
+            replays: RefCell::default(),
+        }
     }
 
     pub fn entry_of(&self, part: PartId) -> Option<&Entry> {

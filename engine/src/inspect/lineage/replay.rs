@@ -10,7 +10,7 @@ use crate::database::{Event, Outcome, PartChange, QueryRun, Sorting, TableId};
 use crate::error::{Code, Error, Result};
 use crate::inspect::words::number;
 use crate::inspect::workspace::Moment;
-use crate::runtime::memory;
+use crate::runtime::{Work, memory};
 use crate::storage::{Part, Purpose};
 use crate::types::{Block, Field};
 use crate::{bail, error};
@@ -87,6 +87,8 @@ impl Moment {
         for sql in &record.statements()[..earlier] {
             database = database.start(sql).await.database;
         }
+        // Small statements never pause by themselves, and a trace may run a thousand of them.
+        Work::default().spend(usize::MAX).await?;
         let used = memory::used();
         let outcome = database.start_traced(&record.statements()[earlier]).await;
         if outcome.result.as_ref().is_err_and(|error| error.code() == Code::MemoryLimitExceeded) {

@@ -91,7 +91,12 @@ impl Sighting<'_> {
                 } else {
                     "but the table refused the block".into()
                 };
-                format!("Insert {} brought {rows}, {fate}.", arrival.insert)
+                let feeder =
+                    replay.feeds.iter().find(|feed| feed.arrival == at.1).and_then(|feed| replay.query(feed.query));
+                match feeder.is_some_and(|query| query.run.view.is_some()) {
+                    true => format!("The view sent {rows}, {fate}."),
+                    false => format!("Insert {} brought {rows}, {fate}.", arrival.insert),
+                }
             }
             Happening::Queried { at, effect } => {
                 let replay = moment.replay(at.0).await?;

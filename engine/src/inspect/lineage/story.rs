@@ -77,7 +77,7 @@ fn summary(walk: &Walk, lanes: &[Lane]) -> String {
         _ if lanes.is_empty() => "At this step, nothing of this row has been inserted yet.".to_owned(),
         (kept, gone) if kept.is_empty() && gone.is_empty() => "No row of a part is known to be behind it.".to_owned(),
         (kept, gone) if gone.is_empty() && walk.selected.is_none() => format!("It was made from rows of {kept}."),
-        (kept, gone) if gone.is_empty() => format!("Its data is now in {kept}."),
+        (kept, gone) if gone.is_empty() => format!("Its data is now in {kept}, where the rows are marked."),
         (kept, gone) if kept.is_empty() => format!("It has vanished from {gone}."),
         (kept, gone) => {
             format!("It has vanished from {gone}, but stays in {kept}: only inserts pass from one table to another.")

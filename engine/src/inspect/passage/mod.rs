@@ -8,7 +8,7 @@ use std::rc::Rc;
 
 pub use query::of_stored_rows;
 pub use sheet::{Sheet, table_heads};
-pub use workings::{Input, dropping_clauses, of_group, of_key};
+pub use workings::{Input, dropping_clauses, mentions, of_group, of_key};
 
 use super::lineage::{Link, ascending};
 use super::rows::{Cell, CellKind, Change, ColumnHead, Row, Tone};

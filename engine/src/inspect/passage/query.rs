@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::{Crossing, Input, Passage, Sheet, Window, of_group};
+use super::{Crossing, Input, Passage, Sheet, Window, mentions, of_group};
 use crate::error::Result;
 use crate::inspect::lineage::{Link, Query, Tracked, aggregates, within};
 use crate::inspect::merge_steps::Working;
@@ -41,7 +41,8 @@ pub fn of_stored_rows(
     if table.is_final || !table.is_named {
         workings.clear();
     }
-    let stored = Sheet::of_parts(CardId::of(&query.run.database, &table.id).label(), moment, parts.clone());
+    let stored = Sheet::of_parts(CardId::of(&query.run.database, &table.id).label(), moment, parts.clone())
+        .led_by(|column| mentions(select, &column.name));
     let passage =
         Crossing { marked: &marked, unused: &|_| Tone::Past, ..Crossing::new(&stored, output, link) }.draw(window)?;
     Ok(Some((passage, workings, link.used().partition_point(|&row| row < rows.end))))

@@ -6,9 +6,12 @@ use super::{Section, Side, text_cell, text_head};
 use crate::database::Table;
 use crate::error::Result;
 use crate::inspect::rows::{ColumnHead, Pen, Row, Tone, heads, heads_of_table, rows_of_part, window};
+use crate::inspect::sorted_by;
 use crate::inspect::workspace::Moment;
 use crate::storage::{Key, Part};
 use crate::types::{Block, Field};
+
+const FEW_COLUMNS: usize = 4;
 
 pub struct Sheet<'a> {
     title: String,
@@ -65,6 +68,19 @@ impl<'a> Sheet<'a> {
     pub fn taking(self, rows: &'a [u32]) -> Self {
         let (draw, sections) = (self.draw, vec![(String::new(), rows.len() as u32)]);
         Self { sections, draw: Box::new(move |row| draw(rows[row as usize])), ..self }
+    }
+
+    /// Brings the columns that matter to the front of a wide sheet, where they are seen without scrolling.
+    pub fn led_by(mut self, matters: impl Fn(&ColumnHead) -> bool) -> Self {
+        if self.columns.len() <= FEW_COLUMNS {
+            return self;
+        }
+        let order = sorted_by((0..self.columns.len()).collect(), |&column| (!matters(&self.columns[column])).into());
+        self.columns = order.iter().map(|&column| self.columns[column].clone()).collect();
+        self.changing(move |_, row| {
+            row.cells = order.iter().filter_map(|&column| row.cells.get(column).cloned()).collect();
+            Ok(())
+        })
     }
 
     /// Says which inserts each row came from.

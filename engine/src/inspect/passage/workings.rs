@@ -92,17 +92,23 @@ pub fn of_group(
         let is_shadowed =
             select.items.iter().any(|other| !std::ptr::eq(other, item) && other.alias.is_some() && other.alias == name);
         let argument = input.fields.iter().position(|field| Some(&field.name) == name.as_ref() && !is_shadowed);
+        let cell = pen.cell(&field.data_type, column, 0)?;
+        let result =
+            if let CellKind::State { chips, .. } = cell.kind { chips.join(", ") } else { shorten(&cell.text, 60) };
+        let mut subject = if item.alias.is_some() { field.name.clone() } else { call.name.clone() };
         let terms = match argument.map(|position| (position, &input.fields[position].data_type)) {
             Some((position, DataType::AggregateFunction(function)))
                 if call.name.contains("Merge") && members.len() <= MOST_STATES =>
             {
                 let lines = explain_merge(&**function, &*(input.take)(&members)?.columns[position].states())?;
-                workings.extend(lines.into_iter().map(|line| Working {
-                    subject: line.label,
-                    calculation: format!("{} {}", line.inputs, line.sign),
-                    result: line.result,
+                let is_finished = matches!(&lines[..], [only] if only.result == result);
+                workings.extend(lines.into_iter().map(|line| {
+                    let label = if is_finished { "" } else { &line.label };
+                    let calculation = format!("{label} {} {}", line.inputs, line.sign).trim_start().to_owned();
+                    Working { subject: std::mem::take(&mut subject), calculation, result: line.result }
                 }));
-                "…".to_owned()
+                workings.extend((!is_finished).then(|| Working { subject, calculation: "which gives".into(), result }));
+                continue;
             }
             Some((position, data_type)) if !matches!(data_type, DataType::AggregateFunction(_)) => {
                 let terms = (0..shown.rows).map(|row| pen.literal(data_type, &shown.columns[position], row));
@@ -111,13 +117,15 @@ pub fn of_group(
             }
             _ => count(members.len(), "row"),
         };
-        let cell = pen.cell(&field.data_type, column, 0)?;
-        let result =
-            if let CellKind::State { chips, .. } = cell.kind { chips.join(", ") } else { shorten(&cell.text, 60) };
-        let subject = if item.alias.is_some() { field.name.clone() } else { call.name.clone() };
         workings.push(Working { subject, calculation: format!("{}({terms}) →", call.name), result });
     }
     Ok((members, workings))
+}
+
+/// Whether a SELECT names a column anywhere.
+pub fn mentions(select: &Select, column: &str) -> bool {
+    let mut is_column = |expr: &ast::Expr| matches!(&expr.kind, ast::ExprKind::Identifier(parts) if parts.last().is_some_and(|name| name == column));
+    select.expressions().iter().any(|expr| expr.any(&mut is_column))
 }
 
 /// The clauses of a SELECT that can leave rows out, after `prefix`. Empty if it has none.

@@ -75,7 +75,7 @@ crate::plain_data! {
 
     pub struct PartScan {
         pub name: String,
-        /// The partition, for the first part listed of each.
+        /// The partition, for the first part listed of each, unless its name starts with that.
         pub partition: Option<String>,
         pub granules: u32,
         /// The granules that are still to be read, and those that are counted from the index alone.

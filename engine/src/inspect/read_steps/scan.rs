@@ -39,11 +39,11 @@ pub fn explain(moment: &Moment, stage: ReadStage) -> Explanation {
             "Each part is cut into granules, the smallest amount that can be read: 8,192 rows, unless the table sets index_granularity.",
         ),
         ReadStage::Partitions => (
-            "Whole parts are skipped by their partition.",
+            "The partition decides which whole parts can be skipped.",
             "Each part knows its partition, and the least and greatest value of the columns in PARTITION BY.",
         ),
         _ => (
-            "Granules are skipped by their marks.",
+            "The marks decide which granules can be skipped.",
             "The index keeps the first key of each granule: its mark. A granule is read if a match could lie between its mark and the next, both included.",
         ),
     };
@@ -80,7 +80,9 @@ pub fn of(moment: &Moment, which: WhichScan, read: &Read, stage: ReadStage) -> R
             let is_first = partition.replace(&seen.part.name.partition_id) != Some(&seen.part.name.partition_id);
             PartScan {
                 name: seen.part.name.to_string(),
-                partition: (is_first && !key.is_empty()).then(|| seen.part.partition.text(key)),
+                partition: (is_first && !key.is_empty())
+                    .then(|| seen.part.partition.text(key))
+                    .filter(|text| *text != *seen.part.name.partition_id),
                 granules: seen.part.granules.count() as u32,
                 read: seen.read.clone(),
                 counted: seen.counted.clone(),
@@ -163,7 +165,7 @@ pub fn marks(moment: &Moment, read: &Read, place: Option<&(String, u32)>) -> Res
     let columns = [
         text_head("Its mark", &names),
         text_head("Next mark", &names),
-        text_head("Granule", ""),
+        text_head("Verdict", ""),
         text_head("Rows", ""),
     ];
     let rows = (first..total.min(first + MARKS_SHOWN)).map(row).collect::<Result<_>>()?;

@@ -16,14 +16,14 @@ pub struct Moment {
     pub records: Vec<Rc<Record>>,
     pub position: usize,
     pub outcome: Rc<Outcome>,
-    /// The time that has gone on running steps again, to mark rows with their inserts.
-    pub replayed_milliseconds: Cell<f64>,
+    /// The work that has gone on running steps again, to mark rows with their inserts.
+    pub rows_replayed: Cell<u64>,
     cache: RefCell<Vec<Rc<dyn Any>>>,
 }
 
 impl Moment {
     pub(super) fn new(script: Rc<Script>, records: Vec<Rc<Record>>, position: usize, outcome: Rc<Outcome>) -> Self {
-        Self { script, records, position, outcome, replayed_milliseconds: Cell::default(), cache: RefCell::default() }
+        Self { script, records, position, outcome, rows_replayed: Cell::default(), cache: RefCell::default() }
     }
 
     pub fn database(&self) -> &Database {
