@@ -34,7 +34,8 @@ pub fn StepPanel() -> Html {
         panel_frame(summary.title, summary.subtitle, Html::default(), summary.body)
     };
     // A new step starts from its first key and its first rows.
-    html! { <key={position}>{view}</> }
+    // A key only counts inside a list.
+    html! { <><key={position}>{view}</></> }
 }
 
 fn outcome_view(report: &Report) -> Summary {

@@ -34,6 +34,7 @@ pub fn WatchButton() -> Html {
     let is_watched = script.watches().iter().any(|watched| watched.step == step);
     button("Watch", use_app().on(move |app| toggle(app, step)))
         .pressed(is_watched)
+        .class("edits")
         .hint("Run this query again at every step")
         .into()
 }
@@ -62,7 +63,7 @@ fn Watch(WatchProps { watched }: &WatchProps) -> Html {
                 if chart.is_some() {
                     {button("Chart", Callback::from(move |_| shows_chart.set(!is_charted))).quiet().pressed(is_charted)}
                 }
-                {button("Stop watching", app.on(move |app| toggle(app, step))).symbol("×").quiet()}
+                {button("Stop watching", app.on(move |app| toggle(app, step))).symbol("×").quiet().class("edits")}
             </div>
             {body}
             <VerdictLine on={VerdictsOn::Query(watched.sql.clone())} />

@@ -44,7 +44,7 @@ impl Setting<'_> {
 
     pub(super) fn failure(&self, view: &TableId, error: &Error) -> Picture {
         let written = self.replay.stations[..self.station].iter().filter_map(|station| match station {
-            Station::Arrival(arrival) if arrival.parts().next().is_some() => Some(self.label(&arrival.table)),
+            Station::Arrival(arrival) if self.was_kept(arrival) => Some(self.label(&arrival.table)),
             _ => None,
         });
         let mut tables: Vec<String> = Vec::new();
@@ -66,6 +66,12 @@ impl Setting<'_> {
         (say(format!("{} fails: {}", self.label(view), error.message()), note), None)
     }
 
+    fn was_kept(&self, arrival: &Arrival) -> bool {
+        let keeps_blocks =
+            self.replay.outcome.database.table(&arrival.table).is_ok_and(|table| !table.blocks.is_empty());
+        arrival.parts().next().is_some() || (arrival.is_accepted && keeps_blocks)
+    }
+
     /// The query of an INSERT SELECT, a POPULATE or a refresh.
     async fn own_query(&self, query: &Query, output: &Sheet<'_>) -> Result<Picture> {
         let rows = count(query.rows(), "row");
@@ -78,8 +84,7 @@ impl Setting<'_> {
                 "This is one query over the whole table, not one for each insert.",
             ),
         };
-        // Without stored rows to point at, there is no reason to run it again.
-        if self.replay.outcome.reads().next().is_some() {
+        if !self.replay.only_generates(query) {
             match self.replay.tracked(self.station).await {
                 Ok(tracked) => {
                     if let Some((passage, workings, _)) =

@@ -146,9 +146,21 @@ impl Replay {
             return known.clone();
         }
         let Some(query) = self.query(station) else { bail!(LogicalError, "No query ran there") };
-        let tracked = Tracked::checked(&query.run, &query.output).await.map(Rc::new);
+        let tracked = Tracked::checked(&query.run, &query.output).await.map(Rc::new).map_err(|error| {
+            let from_projection = self.outcome.reads().any(|read| read.projection.is_some());
+            if from_projection {
+                error!(NotImplemented, "it read a projection, not the table's own rows")
+            } else {
+                error
+            }
+        });
         self.tracked.borrow_mut().insert(station, tracked.clone());
         tracked
+    }
+
+    /// Whether it is the statement's own query, and read no part: there are then no stored rows behind its own.
+    pub fn only_generates(&self, query: &Query) -> bool {
+        query.input.is_none() && self.outcome.reads().next().is_none()
     }
 
     pub fn query(&self, station: usize) -> Option<&Query> {

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::sighting::{Happening, Sighting};
 use super::walk::Walk;
-use super::{Home, Lane, Trace, ascending};
+use super::{Home, Hop, Lane, Trace, ascending};
 use crate::database::Table;
 use crate::error::Result;
 use crate::inspect::scene::CardId;
@@ -28,8 +28,17 @@ pub async fn tell(mut walk: Walk<'_>) -> Result<Trace> {
         .for_each(|((part, _), rows)| present.entry(part).or_default().extend(rows));
 
     let mut homes: Vec<Option<&Home>> = Vec::new();
-    for home in walk.sightings.iter().map(|sighting| sighting.home.as_ref()) {
-        homes.extend((!homes.iter().any(|other| is_same(*other, home))).then_some(home));
+    for (index, sighting) in walk.sightings.iter().enumerate() {
+        let place = |of: &Sighting| homes.iter().position(|home| is_same(*home, of.home.as_ref()));
+        if place(sighting).is_none() {
+            // A view goes before its target, even if a backfill got there first.
+            let target = walk.sightings.get(index + 1).filter(|next| {
+                matches!((&sighting.happening, &next.happening), (Happening::Queried { .. }, Happening::Arrived { .. }))
+                    && next.position == sighting.position
+            });
+            let place = target.and_then(place).unwrap_or(homes.len());
+            homes.insert(place, sighting.home.as_ref());
+        }
     }
     let (mut lanes, mut spotlight) = (Vec::new(), Spotlight::default());
     for home in homes {
@@ -58,7 +67,12 @@ pub async fn tell(mut walk: Walk<'_>) -> Result<Trace> {
             now,
         };
         for (skipped, sighting) in worth_showing(&sightings, walk.selected) {
-            lane.hops.push(super::Hop { skipped, ..sighting.hop(moment, walk.selected).await? });
+            let mut hop = Hop { skipped, ..sighting.hop(moment, walk.selected).await? };
+            // In a table's lane the same rows follow, as they arrive.
+            if has_parts && matches!(sighting.happening, Happening::Queried { .. }) {
+                hop.rows.clear();
+            }
+            lane.hops.push(hop);
         }
         lanes.push(lane);
         if let Some(card) = card {
@@ -78,9 +92,14 @@ fn summary(walk: &Walk, lanes: &[Lane]) -> String {
         (kept, gone) if kept.is_empty() && gone.is_empty() => "No row of a part is known to be behind it.".to_owned(),
         (kept, gone) if gone.is_empty() && walk.selected.is_none() => format!("It was made from rows of {kept}."),
         (kept, gone) if gone.is_empty() => format!("Its data is now in {kept}, where the rows are marked."),
-        (kept, gone) if kept.is_empty() => format!("It has vanished from {gone}."),
         (kept, gone) => {
-            format!("It has vanished from {gone}, but stays in {kept}: only inserts pass from one table to another.")
+            let mut after_the_loss = lanes.iter().skip_while(|lane| !lane.is_gone);
+            let last = after_the_loss.next().and_then(|lane| lane.hops.iter().rfind(|hop| hop.is_loss));
+            let stays = if kept.is_empty() { String::new() } else { format!(", but stays in {kept}") };
+            let is_upstream = after_the_loss.any(|lane| !lane.is_gone && !lane.now.is_empty());
+            let why = if is_upstream { ": only inserts pass from one table to another" } else { "" };
+            let how = last.map_or(String::new(), |hop| format!(" At step {}: {}", hop.position, hop.sentence));
+            format!("It has vanished from {gone}{stays}{why}.{how}")
         }
     }
 }

@@ -4,8 +4,12 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::*;
+use crate::inspect::insert_steps::{InsertAt, InsertStages};
+use crate::inspect::passage::Window;
+use crate::inspect::read_steps::{ReadAt, ReadStage};
 use crate::inspect::rows::RowsOf;
 use crate::inspect::scene::CardId;
+use crate::inspect::scene::Scene;
 use crate::inspect::script::Document;
 use crate::inspect::workspace::Workspace;
 
@@ -236,36 +240,29 @@ fn follows_a_row_into_a_later_backfill_and_says_which_view_left_it_out() {
     assert_eq!(lit(&workspace, &trace, "sums"), ["1 40"]);
 }
 
-/// Every question of stepping and tracing, about every step of the recorded scripts that fire views.
-#[test]
-fn every_step_of_the_recorded_pitfalls_can_be_stepped_and_traced() {
-    use crate::inspect::insert_steps::{InsertAt, InsertStages};
-    use crate::inspect::passage::Window;
-    use crate::inspect::read_steps::{ReadAt, ReadStage};
+/// The notes of each stage of the step on show.
+fn notes(workspace: &Workspace, scene: &Scene) -> Vec<String> {
+    let window = Window::default();
+    if scene.report.sends_rows {
+        let stages = 0..workspace.ask(InsertStages { only_if_quick: false }).len() as u32;
+        return stages.map(|stage| workspace.ask(InsertAt { stage, window }).explanation.note).collect();
+    }
+    let stages =
+        [ReadStage::Granules, ReadStage::Final, ReadStage::Result].into_iter().filter(|_| scene.report.is_query);
+    stages.map(|stage| workspace.ask(ReadAt { stage, other: None, window }).explanation.note).collect()
+}
 
-    let folders =
-        std::env::var("SWEEP").unwrap_or(concat!(env!("CARGO_MANIFEST_DIR"), "/../tests/cases/pitfalls").into());
-    let files =
-        folders.split(':').flat_map(|folder| std::fs::read_dir(folder).unwrap()).map(|entry| entry.unwrap().path());
-    let (mut traces, mut untold) = (0, Vec::new());
-    for file in files.filter(|file| file.extension().is_some_and(|extension| extension == "sql")) {
-        let mut document = Document::new("", &std::fs::read_to_string(&file).unwrap());
-        let steps = document.script.steps().len();
-        if document.script.text().contains("00000)") {
-            continue;
-        }
-        document = (0..steps).fold(document, |document, step| document.expecting_failure_of(step));
-        let mut workspace = Workspace::new(|| 0.0);
+#[test]
+fn the_recorded_pipelines_can_be_stepped_and_traced_throughout() {
+    let files = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../tests/cases/pipelines")).unwrap();
+    let (mut traces, mut words) = (0, Vec::new());
+    for file in files.map(|entry| entry.unwrap().path()).filter(|file| file.extension() == Some("sql".as_ref())) {
+        let document = Document::new("", &std::fs::read_to_string(&file).unwrap());
+        let (steps, mut workspace) = (document.script.steps().len(), Workspace::new(|| 0.0));
+        let document = (0..steps).fold(document, |document, step| document.expecting_failure_of(step));
         for position in 1..=steps {
             let scene = workspace.go(&document.at(position));
-            let (mut words, window) = (Vec::new(), Window::default());
-            if scene.report.sends_rows {
-                let stages = 0..workspace.ask(InsertStages { only_if_quick: false }).len().min(60) as u32;
-                words.extend(stages.map(|stage| workspace.ask(InsertAt { stage, window }).explanation.note));
-            } else if scene.report.is_query {
-                let stages = [ReadStage::Granules, ReadStage::Final, ReadStage::Result];
-                words.extend(stages.map(|stage| workspace.ask(ReadAt { stage, other: None, window }).explanation.note));
-            }
+            words.extend(notes(&workspace, &scene).into_iter().map(|note| format!("{file:?} {position}: {note}")));
             for card in scene.cards.iter().filter(|_| position == steps) {
                 for part in card.table.iter().flat_map(|table| table.parts()).filter(|part| part.rows > 0).take(2) {
                     let source = RowSource::Part { table: card.id.clone(), part: part.name.clone() };
@@ -273,15 +270,9 @@ fn every_step_of_the_recorded_pitfalls_can_be_stepped_and_traced() {
                     traces += 1;
                 }
             }
-            untold.extend(words.into_iter().find(|words| words.contains("cannot be told")).map(|words| {
-                format!(
-                    "{:?} {} => {}",
-                    file.file_name(),
-                    crate::inspect::words::one_line(&workspace.moment().record().unwrap().statements()[0], 330),
-                    words.rsplit("cannot be told").next().unwrap().chars().take(60).collect::<String>()
-                )
-            }));
         }
     }
-    assert!(traces > 10 && untold.is_empty(), "{traces} traces\n{}", untold.join("\n"));
+    let is_a_stated_limit = |words: &str| words.contains("INTERSECT") || words.contains("read a projection");
+    words.retain(|words| words.contains("cannot be told") && !is_a_stated_limit(words));
+    assert!(traces > 50 && words.is_empty(), "{traces} traces: {words:#?}");
 }

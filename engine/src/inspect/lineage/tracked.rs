@@ -114,6 +114,10 @@ impl Catalog for NumberedBlock {
         self.inner.table_function(call, environment)
     }
 
+    fn join_keys(&self, name: &ast::TableName, environment: &Environment) -> Option<Vec<usize>> {
+        self.inner.join_keys(name, environment)
+    }
+
     fn explain(self: Rc<Self>, explain: &ast::Explain, environment: &Environment) -> Result<Rc<dyn query::Table>> {
         self.inner.clone().explain(explain, environment)
     }

@@ -68,7 +68,7 @@ impl<'a> Walk<'a> {
                 let replay = self.moment.replay(statement).await?;
                 for feed in replay.feeds.iter().filter(|feed| feed.arrival == station) {
                     let fed = within(&rows, feed.arrival_start, feed.rows);
-                    if !fed.is_empty() {
+                    if !fed.is_empty() && !replay.query(feed.query).is_some_and(|query| replay.only_generates(query)) {
                         let outputs = fed.into_iter().map(|row| row + feed.query_start).collect();
                         self.back_through_query(&replay, feed.query, outputs, &mut blocks).await;
                     }

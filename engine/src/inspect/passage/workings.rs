@@ -82,7 +82,7 @@ pub fn of_group(
         return Ok((members, Vec::new()));
     }
     let result = rows::window(output.iter(), group as usize..group as usize + 1);
-    let shown = (input.take)(&members[..members.len().min(MOST_TERMS)])?;
+    let shown = (input.take)(&members[..if members.len() > MOST_TERMS { MOST_TERMS / 2 } else { members.len() }])?;
     let mut workings = Vec::new();
     for ((item, field), column) in select.items.iter().zip(fields).zip(&result.columns) {
         let Some(call) = item.as_function().filter(|call| call.window.is_none() && is_aggregate(&call.name)) else {
