@@ -48,7 +48,7 @@ TEMPLATES: dict[str, list[str]] = {
         "(<bool> {AND|OR} <bool>)", "(<bool> {AND|OR} <bool>)", "(NOT <bool>)", "xor(<bool>, <bool>)", "(<scalar> IS {|NOT }NULL)", "(<int> {|NOT }BETWEEN 1 AND {2|4})",
         "(<int> {|NOT }IN ({1, 2|0|3, -1, 300|2, NULL}))", "(<string> {|NOT }IN ('a', ''))", "((<small>, <string>) IN ((1, 'a'), (2, 'b')))",
         "(<string> {LIKE|NOT LIKE|ILIKE} '{a%|%b%|_|%\\\\%%|A_ c}')", "match(<string>, '{^a|\\\\d+|(?i)п|[a-c]$}')", "{startsWith|endsWith}(<string>, '{a|b|}')", "multiSearchAny(assumeNotNull(<string>), ['b', '4'])",
-        "has(<ints>, <small>)", "has(<strings>, 'a')", "has{Any|All}(<ints>, [1, 2])", "{empty|notEmpty}(<array>)", "array{Exists|All}(x -> x > 1, <plain_ints>)", "mapContains(<map>, 'a')",
+        "has(<ints>, <small>)", "has(<strings>, 'a')", "has{Any|All}(<ints>, [1, 2])", "{empty|notEmpty}(<array>)", "array{Exists|All}(x -> x > 1, <plain_ints>)", "mapContainsKey(<map>, 'a')",
         "isValidJSON(<string>)", "toBool(<small> > 0)",
     ],
     "string": [

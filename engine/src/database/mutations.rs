@@ -10,7 +10,7 @@ use crate::error::{Code, Result};
 use crate::expr::Expr;
 use crate::runtime::Environment;
 use crate::sql::ast::{self, AlterCommand, DefaultKind, Element};
-use crate::storage::{Columns, Loss, Moves, Part, PartName};
+use crate::storage::{Columns, Layout, Loss, Moves, Part, PartName};
 use crate::types::{Block, Buffer, Column, DataType, Field, Value, rows_where};
 use crate::{bail, error, query};
 
@@ -147,11 +147,13 @@ impl Execution {
                 continue;
             }
             match change {
-                Change::Expire => {
-                    rewrite.drop_hidden();
-                    rewrite.block =
-                        ttl::apply(&table.definition.sql, layout, &rewrite.block, environment, &mut rewrite.moves)?.1;
-                    rewrite.is_changed = true;
+                Change::Expire => rewrite.expire(&table.definition.sql, layout)?,
+                Change::Update { values, .. } => {
+                    rewrite.apply(change)?;
+                    let mut updated = values.iter().map(|(column, _)| &layout.columns.fields()[*column].name);
+                    if rewrite.is_changed && updated.any(|name| ttl::reads(&table.definition.sql, name)) {
+                        rewrite.expire(&table.definition.sql, layout)?;
+                    }
                 }
                 Change::BuildProjection(name) => {
                     projections.push(name);
@@ -306,6 +308,13 @@ impl Rewrite<'_> {
             }
             Change::Expire | Change::BuildProjection(_) | Change::Nothing => {}
         }
+        Ok(())
+    }
+
+    fn expire(&mut self, sql: &ast::Create, layout: &Layout) -> Result<()> {
+        self.drop_hidden();
+        self.block = ttl::apply(sql, layout, &self.block, self.environment, &mut self.moves)?.1;
+        self.is_changed = true;
         Ok(())
     }
 

@@ -111,7 +111,7 @@ fn is_condition(data_type: &DataType) -> bool {
 }
 
 fn truth_type(call: &Call) -> DataType {
-    if call.types().iter().any(|of| *of.base() == DataType::Bool) { DataType::Bool } else { DataType::UInt8 }
+    if call.types().iter().any(|of| *of.plain() == DataType::Bool) { DataType::Bool } else { DataType::UInt8 }
 }
 
 #[inline]

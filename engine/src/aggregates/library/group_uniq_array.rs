@@ -13,7 +13,9 @@ fn bind(call: &Call) -> Result<Bound> {
     let [argument] = call.exactly()?;
     let sets =
         ValueSets::for_arrays(ItemFormat::new(argument, Numbers::AndDates), limit_of(call)?.unwrap_or(usize::MAX));
-    call.bound(sets, DataType::array(argument.clone()))
+    // ClickHouse forgets a DateTime's zone here, though not a DateTime64's.
+    let element = if matches!(argument, DataType::DateTime(_)) { DataType::DateTime(None) } else { argument.clone() };
+    call.bound(sets, DataType::array(element))
 }
 
 impl Aggregate for ValueSets {

@@ -39,11 +39,13 @@ impl Execution {
             InsertSource::Query(query) => {
                 self.environment = expr::with_settings(&self.environment, &query.first_select().settings)?;
                 // Only a query whose rows come in a known order can be recognised when it is sent again.
-                let pipeline = Pipeline::new(self, &table.id, true, query.first_select().order_by_all)?;
+                let mut pipeline = Pipeline::new(self, &table.id, true, query.first_select().order_by_all)?;
+                pipeline.sent.clone_from(&columns);
                 self.write_query(pipeline, query, self.reader(), Matching::ByPosition(&columns)).await
             }
             InsertSource::Data { format, span } => {
                 let mut pipeline = Pipeline::new(self, &table.id, true, true)?;
+                pipeline.sent.clone_from(&columns);
                 if text[span.range()].trim().is_empty() {
                     bail!(
                         NoDataToInsert,

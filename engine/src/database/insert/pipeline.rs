@@ -26,6 +26,8 @@ pub struct Pipeline {
     squash: Squash,
     /// Whether blocks are hashed, for some table on the way to recognise them if they come again.
     deduplicates: bool,
+    /// The columns that the statement gives. Only they are hashed, so a default such as `now()` cannot hide a retry.
+    pub sent: Vec<usize>,
     blocks_written: u64,
 }
 
@@ -55,7 +57,7 @@ impl Pipeline {
             && settings.insert_deduplicate
             && (is_repeatable || !settings.insert_deduplication_token.is_empty());
         let squash = Squash::new(settings.min_insert_block_size_rows, settings.min_insert_block_size_bytes);
-        Ok(Self { root, squash, deduplicates, blocks_written: 0 })
+        Ok(Self { root, squash, deduplicates, sent: Vec::new(), blocks_written: 0 })
     }
 
     pub fn columns(&self) -> Rc<Columns> {
@@ -85,10 +87,11 @@ impl Pipeline {
                 return sip_hash128(format!("{token} {}", self.blocks_written).as_bytes());
             }
             let mut bytes = Vec::new();
-            block
-                .columns
-                .iter()
-                .for_each(|column| (0..block.rows).for_each(|row| column.write_identity(row, &mut bytes)));
+            // An EPHEMERAL column is not in the block, so the columns computed from it stand in for it.
+            let sent: Option<Vec<_>> = self.sent.iter().map(|&column| block.columns.get(column)).collect();
+            for column in sent.filter(|sent| !sent.is_empty()).unwrap_or_else(|| block.columns.iter().collect()) {
+                (0..block.rows).for_each(|row| column.write_identity(row, &mut bytes));
+            }
             sip_hash128(&bytes)
         })
     }

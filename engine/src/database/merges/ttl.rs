@@ -1,4 +1,4 @@
-//! TTL: rows and values expire when a merge or MATERIALIZE TTL finds them past their time, and not before.
+//! TTL: rows and values expire when a merge or a mutation finds them past their time, and not before.
 
 use crate::database::read::select_from_block;
 use crate::error::{At, Result};
@@ -31,6 +31,13 @@ pub fn check(sql: &ast::Create, layout: &Layout, environment: &Environment) -> R
         }
     }
     apply(sql, layout, &Block::empty(layout.columns.stored()), environment, &mut Moves::default()).map(drop)
+}
+
+/// Whether any TTL of the table depends on `column`, so that updating it can expire rows or values.
+pub fn reads(sql: &ast::Create, column: &str) -> bool {
+    let of_rows = sql.storage.ttl.iter().flat_map(|rule| std::iter::once(&rule.expr).chain(&rule.filter));
+    let mut expressions = of_rows.chain(sql.columns.iter().filter_map(|column| column.ttl.as_ref()));
+    expressions.any(|expr| expr.any(&mut |inner| inner.as_name().is_some_and(|name| name == column)))
 }
 
 /// The rows after expiry, and for each, which row of `block` it was.
