@@ -40,6 +40,10 @@ async function timeAction([action, rounds]) {
   const painted = () => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
   const press = (label) =>
     [...root.querySelectorAll('.timeline button')].find((it) => it.textContent === label).click();
+  const settled = async () => {
+    do await pause(0);
+    while (!root.querySelector('.shell[data-settled]'));
+  };
   const act = {
     step: (round) => press(round % 2 ? 'Forward' : 'Back'),
     scrub(round) {
@@ -56,12 +60,11 @@ async function timeAction([action, rounds]) {
     await pause(120);
     const start = performance.now();
     act(round);
-    do await pause(0);
-    while (!root.querySelector('.shell[data-settled]'));
+    await settled();
     await painted();
     times.push(performance.now() - start);
     if (action === 'merge') press('Back');
-    while (!root.querySelector('.shell[data-settled]')) await pause(0);
+    await settled();
   }
   return times;
 }

@@ -48,7 +48,7 @@ impl FormKind {
 }
 
 pub fn open_button(app: &App, label: &'static str, kind: FormKind) -> Button {
-    button(label, app.on(move |app| app.show(Panel::Form(kind.clone()))))
+    button(label, app.on(move |app| app.show(Panel::Form(kind.clone())))).class("edits")
 }
 
 #[component]

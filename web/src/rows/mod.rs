@@ -5,7 +5,6 @@ mod pages;
 use std::rc::Rc;
 
 use mergescope_engine::inspect::rows::{Cell, CellKind, Change, ColumnHead, Row, Tone};
-use mergescope_engine::inspect::words::list;
 use yew::prelude::*;
 
 pub use pages::{PagedRows, pager};
@@ -91,6 +90,7 @@ pub fn badges(inserts: &[u32]) -> Html {
                 <span class={classes!("badge", insert_class(*insert))} title={format!("From insert {insert}")}>
                     {insert}
                 </span>
+                {" "}
             }
             if inserts.len() > BADGES { <span class="badge others" title="And from others">{"+"}</span> }
         </span>
@@ -133,7 +133,7 @@ fn margin_view(row: &Row, style: RowStyle, tab_stop: &mut bool) -> Html {
     let content = if style.numbered { Html::from(row.index + 1) } else { badges(&row.inserts) };
     let Some(action) = style.action else { return content };
     let inserts: Vec<String> = row.inserts.iter().map(u32::to_string).collect();
-    let from = if inserts.is_empty() { String::new() } else { format!(", from insert {}", list(&inserts)) };
+    let from = if inserts.is_empty() { String::new() } else { format!(", from insert {}", inserts.join(", ")) };
     let (label, tabindex) =
         (format!("{action} row {}{from}", row.index + 1), if std::mem::take(tab_stop) { "0" } else { "-1" });
     html! {
