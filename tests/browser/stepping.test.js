@@ -4,7 +4,8 @@ import { eventually, pageTest } from './support.js';
 
 const SALES = `CREATE TABLE sales (day Date, town String, price UInt32) ENGINE = MergeTree
 PARTITION BY toYYYYMM(day) ORDER BY day SETTINGS index_granularity = 100;
-CREATE MATERIALIZED VIEW by_town ENGINE = MergeTree ORDER BY town SETTINGS index_granularity = 100 AS SELECT * FROM sales;
+CREATE MATERIALIZED VIEW by_town ENGINE = MergeTree ORDER BY town SETTINGS index_granularity = 100
+AS SELECT * FROM sales;
 INSERT INTO sales SELECT toDate('2024-01-01') + number % 60, toString(number % 10), number FROM numbers(3000);`;
 
 const side = (playground, name) => playground.rows(playground.panel.locator(`.sheet.${name}`));
@@ -17,7 +18,8 @@ pageTest('an insert goes forward and back through its table, the view and the ta
 
   await page.keyboard.press('Enter');
   await playground.panelSays(/sorted by shop/);
-  assert.deepEqual(await side(playground, 'after'), ['1 | north | 7 | 100', '3 | north | 9 | 200', '2 | south | 7 | 50']);
+  const sorted = ['1 | north | 7 | 100', '3 | north | 9 | 200', '2 | south | 7 | 50'];
+  assert.deepEqual(await side(playground, 'after'), sorted);
 
   await playground.click('4 Group, in shop_stats_mv');
   await playground.panelSays(/groups 3 rows by shop into 2 groups.*avgState\(100, 200\) → sum 300, n 2/);

@@ -53,7 +53,8 @@ OPTIMIZE TABLE t FINAL;`);
 pageTest('a watched query shows what each step changes, and lives in the script', async (playground, page) => {
   const watches = page.getByRole('region', { name: 'Watched queries' });
   await playground.click('Insert 2 · 2 rows');
-  await eventually(() => playground.rows(watches), ['north | 400 | 2 | was 150', 'south | 50 | 1 |  ', 'west | 30 | 1 | new']);
+  const rows = ['north | 400 | 2 | was 150', 'south | 50 | 1 |  ', 'west | 30 | 1 | new'];
+  await eventually(() => playground.rows(watches), rows);
   assert.equal(await watches.locator('.changed').first().innerText(), '400');
   assert.match(await watches.locator('.unseen[role=status]').first().textContent(), /1 row changed and 1 row new/);
 
@@ -67,12 +68,13 @@ pageTest('a watched query shows what each step changes, and lives in the script'
 
 pageTest('results are charted as bars or, over time, as lines', async (playground) => {
   await playground.click('Chart', playground.panel);
-  const widths = () => playground.panel.locator('.bars rect').evaluateAll((bars) => bars.map((bar) => bar.getAttribute('width')));
+  const bars = playground.panel.locator('.bars rect');
+  const widths = () => bars.evaluateAll((all) => all.map((bar) => bar.getAttribute('width')));
   await eventually(widths, ['100.00%', '100.00%', '15.00%', '100.00%', '7.50%', '50.00%']);
 
   await playground.run(DAYS);
   await playground.click('Chart', playground.panel);
-  const plot = playground.panel.getByRole('img');
+  const plot = playground.panel.getByRole('img', { name: /^sold from/ });
   assert.match(await plot.getAttribute('aria-label'), /Highest: 70 for 書籍 at 2024-01-04/);
   assert.equal(await plot.locator('polyline').count(), 2);
   assert.ok((await plot.locator('circle title').first().evaluate((title) => title.namespaceURI)).endsWith('svg'));

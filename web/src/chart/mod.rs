@@ -31,7 +31,9 @@ fn bars(chart: &Chart) -> Html {
             <>
                 <td class="amount">{&point.text}</td>
                 <td class="bar">
-                    <svg aria-hidden="true"><rect x={percent(zero.min(end))} width={percent((end - zero).abs())} height="100%" rx="2" /></svg>
+                    <svg aria-hidden="true">
+                        <rect x={percent(zero.min(end))} width={percent((end - zero).abs())} height="100%" rx="2" />
+                    </svg>
                 </td>
             </>
         }
@@ -58,6 +60,7 @@ fn bars(chart: &Chart) -> Html {
 
 fn plot(chart: &Chart, measure: &Measure) -> Html {
     let at = |point: &Point| (chart.places[point.place].1, 1.0 - height(measure, point.value));
+    let level = |value: &f64| percent(1.0 - height(measure, *value));
     let lines = measure.series.iter().enumerate().map(|(index, series)| {
         let points = Vec::from_iter(series.points.iter().map(at).map(|(x, y)| format!("{x:.4},{y:.4}"))).join(" ");
         html! {
@@ -82,8 +85,8 @@ fn plot(chart: &Chart, measure: &Measure) -> Html {
             <figcaption>{&measure.name}</figcaption>
             <svg class="plot" role="img" aria-label={label}>
                 for (value, text) in &measure.ticks {
-                    <line class={(*value == 0.0).then_some("zero")} x2="100%" y1={percent(1.0 - height(measure, *value))} y2={percent(1.0 - height(measure, *value))} />
-                    <text x="-7" dy="4" y={percent(1.0 - height(measure, *value))} text-anchor="end">{text}</text>
+                    <line class={(*value == 0.0).then_some("zero")} x2="100%" y1={level(value)} y2={level(value)} />
+                    <text x="-7" dy="4" y={level(value)} text-anchor="end">{text}</text>
                 }
                 <text y="100%" dy="16">{first}</text>
                 <text x="100%" y="100%" dy="16" text-anchor="end">{last}</text>

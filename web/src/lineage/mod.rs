@@ -86,7 +86,7 @@ fn lane_view(app: &App, lane: &Lane) -> Html {
                         {banner("told", &columns, sentence_view(app, hop))}
                         {rows_view(&hop.rows, &columns, RowStyle::default())}
                         if !hop.rows.is_empty() && hop.total > hop.rows.len() {
-                            {banner("told", &columns, html! { <p class="aside">{format!("and {}", count(hop.total - hop.rows.len(), "more row"))}</p> })}
+                            {banner("told", &columns, more_view(hop))}
                         }
                     </tbody>
                 }
@@ -99,6 +99,10 @@ fn lane_view(app: &App, lane: &Lane) -> Html {
             <div class="scroller" tabindex="0" role="group" aria-label={format!("In {}", lane.name)}>{for grids}</div>
         </li>
     }
+}
+
+fn more_view(hop: &Hop) -> Html {
+    html! { <p class="aside">{format!("and {}", count(hop.total - hop.rows.len(), "more row"))}</p> }
 }
 
 fn sentence_view(app: &App, hop: &Hop) -> Html {

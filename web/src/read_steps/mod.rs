@@ -108,7 +108,9 @@ fn Compare(CompareProps { other, on_pick }: &CompareProps) -> Html {
             <select aria-label="Compare with" {onchange}>
                 <option value="" selected={other.is_none()}>{"Compare with…"}</option>
                 for (index, choice) in choices.iter().enumerate() {
-                    <option value={index.to_string()} selected={other.as_ref() == Some(&choice.sql)}>{&choice.label}</option>
+                    <option value={index.to_string()} selected={other.as_ref() == Some(&choice.sql)}>
+                        {&choice.label}
+                    </option>
                 }
             </select>
         }

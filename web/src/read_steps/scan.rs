@@ -30,17 +30,23 @@ pub fn ScanView(ScanProps { scan, stage }: &ScanProps) -> Html {
         let window = opened.filter(|marks| marks.part == part.name).and_then(|marks| {
             Some(marks.granules.rows.first()?.index as u32..marks.granules.rows.last()?.index as u32 + 1)
         });
-        let (set_place, name, usual) = (place.setter(), part.name.clone(), part.read.first().map_or(0, |read| read.start));
+        let (set_place, name) = (place.setter(), part.name.clone());
+        let usual = part.read.first().map_or(0, |read| read.start);
+        let skipped = (part.read.is_empty() && part.counted.is_empty()).then_some("skipped");
+        let pressed = if window.is_some() { "true" } else { "false" };
         let open = move |event: MouseEvent| {
             let strip = dom::around(&event, ".granules").map(|strip| strip.get_bounding_client_rect());
-            let pointed = strip.map(|strip| (f64::from(event.client_x()) - strip.left()) / strip.width() * f64::from(longest));
+            let across = strip.map(|strip| (f64::from(event.client_x()) - strip.left()) / strip.width());
+            let pointed = across.map(|across| across * f64::from(longest));
             set_place.set(Some((name.clone(), pointed.map_or(usual, |granule| granule as u32).saturating_sub(1))));
         };
         html! {
-            <li class={classes!((part.read.is_empty() && part.counted.is_empty()).then_some("skipped"))} onclick={shows_marks.then_some(open)}>
-                {for part.partition.iter().map(|partition| html! { <span class="partition">{format!("Partition {partition}")}</span> })}
+            <li class={skipped} onclick={shows_marks.then_some(open)}>
+                if let Some(partition) = &part.partition {
+                    <span class="partition">{format!("Partition {partition}")}</span>
+                }
                 if shows_marks {
-                    <button type="button" class="part-name" title="Show its marks" aria-pressed={if window.is_some() { "true" } else { "false" }}>
+                    <button type="button" class="part-name" title="Show its marks" aria-pressed={pressed}>
                         {&part.name}
                     </button>
                 } else {
@@ -55,17 +61,20 @@ pub fn ScanView(ScanProps { scan, stage }: &ScanProps) -> Html {
         let (granules, set_place, part) = (&marks.granules, place.setter(), marks.part.clone());
         let turn = Callback::from(move |first: u64| set_place.set(Some((part.clone(), first as u32))));
         let (label, first) = (format!("Marks of {}", marks.part), granules.rows.first().map_or(0, |row| row.index));
+        let style = RowStyle { numbered: true, ..RowStyle::default() };
         html! {
             <div class="marks">
                 <h4>{&label}</h4>
                 <div class="scroller" tabindex="0" role="group" aria-label={label.clone()}>
                     <Grid columns={granules.columns.clone()} label={label.clone()}>
                         <tbody class="part">
-                            {rows_view(&granules.rows, &granules.columns, RowStyle { numbered: true, ..RowStyle::default() })}
+                            {rows_view(&granules.rows, &granules.columns, style)}
                         </tbody>
                     </Grid>
                 </div>
-                if granules.total > u64::from(MARKS_SHOWN) { {pager(first, MARKS_SHOWN, (granules.total, "granule"), turn)} }
+                if granules.total > u64::from(MARKS_SHOWN) {
+                    {pager(first, MARKS_SHOWN, (granules.total, "granule"), turn)}
+                }
             </div>
         }
     });
@@ -95,7 +104,9 @@ fn strip(part: &PartScan, longest: u32, window: Option<Range<u32>>) -> Html {
             for range in &part.counted { {band("counted", range)} }
             for range in &part.read { {band("read", range)} }
             <path class="dividers" d={dividers} />
-            {for window.map(|window| html! { <path class="window" d={format!("M{} 11v2H{}v-2", window.start, window.end)} /> })}
+            if let Some(window) = window {
+                <path class="window" d={format!("M{} 11v2H{}v-2", window.start, window.end)} />
+            }
         </svg>
     }
 }

@@ -115,7 +115,8 @@ fn row_view(row: &Row, columns: &[ColumnHead], style: RowStyle, tab_stop: &mut b
             Change::Lost => Some("lost"),
         };
         if (style.moving.is_some() || !style.openable) && column.data_type == "UUID" {
-            return html! { <td class={change} title={cell.text.clone()}><span class="value">{abridge_uuid(&cell.text)}</span></td> };
+            let abridged = html! { <span class="value">{abridge_uuid(&cell.text)}</span> };
+            return html! { <td class={change} title={cell.text.clone()}>{abridged}</td> };
         }
         let button = style.openable.then_some((index, &mut *tab_stop));
         let class = classes!(column.numeric.then_some("numeric"), change);
@@ -137,9 +138,10 @@ fn margin_view(row: &Row, style: RowStyle, tab_stop: &mut bool) -> Html {
     let (label, tabindex) =
         (format!("{action} row {}{from}", row.index + 1), if std::mem::take(tab_stop) { "0" } else { "-1" });
     html! {
-        <button type="button" class="row-action" title={label.clone()} aria-label={label} data-rove="" {tabindex}>
+        <>
             {content}
-        </button>
+            <button type="button" class="row-action" title={label.clone()} aria-label={label} data-rove="" {tabindex} />
+        </>
     }
 }
 

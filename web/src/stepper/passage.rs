@@ -54,13 +54,17 @@ pub fn PassageView(PassageProps { passage, window, on_window, explains }: &Passa
                     {sheet(&passage.before, "before", *explains)}
                     if let Some(after) = &passage.after {
                         <svg class="threads" aria-hidden="true">
-                            for (input, _) in &passage.threads { <path class={is_marked(*input).then_some("marked")} /> }
+                            for (input, _) in &passage.threads {
+                                <path class={is_marked(*input).then_some("marked")} />
+                            }
                         </svg>
                         {sheet(after, "after", false)}
                     }
                 </div>
             </div>
-            if passage.paged_rows > 0 { {pager(window.first.into(), PAGE_ROWS, (passage.paged_rows.into(), "row"), turn)} }
+            if passage.paged_rows > 0 {
+                {pager(window.first.into(), PAGE_ROWS, (passage.paged_rows.into(), "row"), turn)}
+            }
         </div>
     }
 }

@@ -45,7 +45,8 @@ impl<'a> Visit<'a> {
         let explanation = match queries.first().and_then(|query| Some((query, query.run.view.as_ref()?))) {
             None => say(
                 format!("A block of {rows} arrives at {}.", self.name),
-                "An insert travels as blocks: rows in memory, in the order in which they were sent, with defaults filled in.",
+                "An insert travels as blocks: rows in memory, in the order in which they were sent, with \
+                 defaults filled in.",
             ),
             Some((query, view)) => {
                 let mut notes = vec!["Columns are matched by name.".to_owned()];
@@ -110,7 +111,8 @@ impl<'a> Visit<'a> {
             true => format!("The rows are sorted by {key}. They were in that order already."),
             false => format!("The rows are sorted by {key}."),
         };
-        let note = "Every part is sorted by the table's ORDER BY. That lets a read skip rows, and a merge find equal keys in one pass.";
+        let note = "Every part is sorted by the table's ORDER BY. That lets a read skip rows, and a merge find \
+                    equal keys in one pass.";
         let passage =
             Crossing::new(&keyed("Unsorted", &order), &keyed("Sorted", sorted), &link).draw(self.setting.window)?;
         Ok((say(headline, note), Some(passage)))

@@ -59,7 +59,8 @@ impl Setting<'_> {
             }
             Err(_) if tables.is_empty() => "The INSERT fails here.".to_owned(),
             Err(_) => format!(
-                "The INSERT fails here, but nothing is undone: what was written to {} stays. Sending it again would write those rows twice, unless the table deduplicates.",
+                "The INSERT fails here, but nothing is undone: what was written to {} stays. Sending it again \
+                 would write those rows twice, unless the table deduplicates.",
                 list(&tables)
             ),
         };

@@ -124,7 +124,10 @@ pub fn of_group(
 
 /// Whether a SELECT names a column anywhere.
 pub fn mentions(select: &Select, column: &str) -> bool {
-    let mut is_column = |expr: &ast::Expr| matches!(&expr.kind, ast::ExprKind::Identifier(parts) if parts.last().is_some_and(|name| name == column));
+    let mut is_column = |expr: &ast::Expr| match &expr.kind {
+        ast::ExprKind::Identifier(parts) => parts.last().is_some_and(|name| name == column),
+        _ => false,
+    };
     select.expressions().iter().any(|expr| expr.any(&mut is_column))
 }
 

@@ -36,7 +36,8 @@ pub fn explain(moment: &Moment, stage: ReadStage) -> Explanation {
     let (headline, note) = match stage {
         ReadStage::Parts => (
             "A read starts from every active part.",
-            "Each part is cut into granules, the smallest amount that can be read: 8,192 rows, unless the table sets index_granularity.",
+            "Each part is cut into granules, the smallest amount that can be read: 8,192 rows, unless the table \
+             sets index_granularity.",
         ),
         ReadStage::Partitions => (
             "The partition decides which whole parts can be skipped.",
@@ -44,7 +45,8 @@ pub fn explain(moment: &Moment, stage: ReadStage) -> Explanation {
         ),
         _ => (
             "The marks decide which granules can be skipped.",
-            "The index keeps the first key of each granule: its mark. A granule is read if a match could lie between its mark and the next, both included.",
+            "The index keeps the first key of each granule: its mark. A granule is read if a match could lie \
+             between its mark and the next, both included.",
         ),
     };
     let (planned, read) = (moment.outcome.progress.rows_to_read, moment.outcome.progress.rows_read);
@@ -245,7 +247,8 @@ fn reason(read: &Read, stage: ReadStage) -> String {
         }
         (ReadStage::Partitions, None, _) if read.is_final => {
             format!(
-                "No part is skipped by {partition}: under FINAL that is safe only if the filter restricts it and the sorting key decides it."
+                "No part is skipped by {partition}: under FINAL that is safe only if the filter restricts it \
+                 and the sorting key decides it."
             )
         }
         (ReadStage::Partitions, None, _) => {
@@ -257,7 +260,8 @@ fn reason(read: &Read, stage: ReadStage) -> String {
             format!("The filter restricts {}, and the key starts with {}.", list(keys), primary.names[0])
         }
         (.., keys) => format!(
-            "The filter restricts {}, but the key starts with {1}. That only helps where {1} stays the same from one mark to the next.",
+            "The filter restricts {}, but the key starts with {1}. That only helps where {1} stays the same \
+             from one mark to the next.",
             list(keys),
             primary.names[0]
         ),
