@@ -61,6 +61,8 @@ export async function eventually(read, expected) {
 }
 
 export async function assertAccessible(page, when) {
+  // A verdict that is being worked out again is faded until it comes.
+  await eventually(() => page.locator('[aria-busy]').count(), 0);
   await page.evaluate(axe.source);
   const { violations } = await page.evaluate(() => window.axe.run());
   const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
