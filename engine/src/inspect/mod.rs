@@ -31,6 +31,7 @@ pub mod download;
 pub mod export;
 pub mod forms;
 pub mod insert_steps;
+pub mod lessons;
 pub mod merge_steps;
 pub mod merge_tree;
 pub mod read_steps;
