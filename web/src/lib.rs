@@ -24,6 +24,7 @@ mod embed;
 mod forms;
 mod insert_steps;
 mod keep;
+mod lessons;
 mod lineage;
 mod merge_steps;
 mod merge_tree;

@@ -99,7 +99,7 @@ impl Page {
     #[wasm_bindgen(constructor)]
     pub fn new(container: Element, host: Host) -> Self {
         let (first, app) = (first_workspace(&host), App::new(host));
-        if let Err(reason) = first {
+        if let Err(reason) = &first {
             app.tell(format!("This figure cannot be opened. {reason}"));
         }
         app.start_with(first.unwrap_or_default());

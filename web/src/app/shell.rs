@@ -31,6 +31,7 @@ fn Regions() -> Html {
     html! {
         <div {class} data-settled={settled.then_some("")}>
             if full_page { <Toolbar /><Autosave /> } else { <FigureBar /> }
+            <crate::lessons::LessonPane />
             if options.shows("script") {
                 // A new editor, so that its Undo cannot bring another workspace's text into this one.
                 <div key={format!("{opened} {}", options.read_only)} class="side">

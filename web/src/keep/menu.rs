@@ -46,7 +46,7 @@ pub fn WorkspaceMenu() -> Html {
         <div class="workspace" role="group" aria-label="Workspace" onclick={refresh}>
             <Menu label={shorten(&name, LONGEST_NAME_SHOWN)}>
                 {choice("New workspace", app.on(App::open_blank))}
-                {choice("Open a .sql file…", pick)}
+                {choice("Open a .sql file or a lesson…", pick)}
                 {choice("Save as .sql", app.on(save_script))}
                 {choice("Save the stage as an image", app.on(save_image))}
                 {choice("Rename…", set_renaming(true).reform(|_| ()))}
@@ -64,7 +64,7 @@ pub fn WorkspaceMenu() -> Html {
                 Status::Saved => html! { <span class="aside" title="Kept in this browser as you work">{"Saved"}</span> },
                 Status::Failed(reason) => html! { <strong class="not-saved" title={reason}>{"Not saved"}</strong> },
             }}
-            <input ref={picker} type="file" accept=".sql,.txt" hidden=true onchange={app.on_event(open_file)} />
+            <input ref={picker} type="file" accept=".sql,.txt,.md" hidden=true onchange={app.on_event(open_file)} />
             if *renaming { {rename_dialog(&app, name, set_renaming(false))} }
         </div>
     }

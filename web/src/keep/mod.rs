@@ -117,6 +117,14 @@ fn follow_address(app: &App) {
 /// Opens the link in the address, or else the workspace that this tab had there, or else, `or_latest`, the last one used.
 async fn open_addressed(app: &App, store: &Store, or_latest: bool) -> bool {
     let fragment = app.host().fragment();
+    match crate::lessons::lesson_at(&fragment) {
+        Some(Ok(lesson)) => {
+            app.open_contents(with_clock(lesson), Origin::Address);
+            return true;
+        }
+        Some(Err(reason)) => app.tell(reason),
+        None => {}
+    }
     match is_link(&fragment).then(|| Saved::from_link(&fragment)) {
         Some(Ok(mut saved)) => {
             if saved.name.is_empty() {

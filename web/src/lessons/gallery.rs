@@ -16,8 +16,22 @@ macro_rules! lessons {
 
 /// In the order of the course. A name is also the lesson's address, as in `#lesson=parts`, so it never changes.
 const LESSONS: [(&str, &str); 16] = lessons![
-    "parts", "granules", "views", "one-block", "summing", "average", "unique", "unmerged", "backfill", "mutations",
-    "redelivery", "late-events", "cascades", "collapsing", "ttl", "too-many-parts"
+    "parts",
+    "granules",
+    "views",
+    "one-block",
+    "summing",
+    "average",
+    "unique",
+    "unmerged",
+    "backfill",
+    "mutations",
+    "redelivery",
+    "late-events",
+    "cascades",
+    "collapsing",
+    "ttl",
+    "too-many-parts"
 ];
 
 /// The lesson that an address's fragment asks for, or why there is none. `None` if it asks for no lesson.
@@ -58,7 +72,11 @@ pub fn LessonGallery() -> Html {
 /// Nothing after the last lesson, or one from elsewhere.
 pub fn next_button(app: &App, title: &str) -> Option<Html> {
     let next = all().skip_while(|lesson| lesson.title != title).nth(1)?;
-    Some(button(format!("Next: {}", next.title), app.on(move |app| app.open_workspace(next.workspace()))).primary(true).into())
+    Some(
+        button(format!("Next: {}", next.title), app.on(move |app| app.open_workspace(next.workspace())))
+            .primary(true)
+            .into(),
+    )
 }
 
 fn all() -> impl Iterator<Item = Lesson> {

@@ -32,7 +32,8 @@ pub fn LessonPane() -> Html {
 
 #[component]
 fn Stages(LessonProps { lesson }: &LessonProps) -> Html {
-    let (app, chosen, has_read_answer, root) = (use_app(), use_state(|| None::<usize>), use_state(|| false), use_node_ref());
+    let (app, chosen, has_read_answer, root) =
+        (use_app(), use_state(|| None::<usize>), use_state(|| false), use_node_ref());
     let revealed = lesson.clone();
     let is_revealed = use_select(move |state| revealed.is_revealed_in(&state.document));
     // Each stage replaces the button that led to it, so the focus would otherwise fall back to the page.

@@ -54,6 +54,7 @@ questions! {
     QueryText(inspect::download::QueryText),
     ResultFile(inspect::download::ResultFile),
     Form(inspect::forms::Form),
+    Goal(inspect::lessons::GoalOf),
     MergeStep(inspect::merge_steps::MergeAt),
     MergeTree(inspect::merge_tree::MergeTreeOf),
     ReadStep(inspect::read_steps::ReadAt),

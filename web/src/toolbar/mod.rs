@@ -22,6 +22,7 @@ pub fn Toolbar() -> Html {
             <crate::keep::WorkspaceMenu />
             <p class="tagline">{"See what ClickHouse does with your rows"}</p>
             <div class="tools">
+                <crate::lessons::LessonGallery />
                 <Menu label="Sample data">{sample_buttons(&app)}</Menu>
                 <crate::share::ShareButtons />
             </div>

@@ -34,7 +34,8 @@ pub fn sections(markdown: &str) -> Vec<Section> {
         } else if let Some((mark, text)) = line.strip_prefix("- [").and_then(|rest| rest.split_once("] ")) {
             choices.push(Choice { text: phrases(text), is_right: mark.eq_ignore_ascii_case("x") });
         } else if !line.is_empty() {
-            let continues = |line: &&str| !line.is_empty() && !["#", "```", "- ["].iter().any(|start| line.starts_with(start));
+            let continues =
+                |line: &&str| !line.is_empty() && !["#", "```", "- ["].iter().any(|start| line.starts_with(start));
             let rest = std::iter::from_fn(|| lines.next_if(continues));
             passage.text.push(phrases(&Vec::from_iter([line].into_iter().chain(rest)).join(" ")));
         }
@@ -49,7 +50,13 @@ fn phrases(text: &str) -> Paragraph {
             phrases.push(Phrase::Code(piece.to_owned()));
         } else {
             let styles = [Phrase::Plain, Phrase::Bold].into_iter().cycle();
-            phrases.extend(piece.split("**").zip(styles).filter(|(text, _)| !text.is_empty()).map(|(text, style)| style(text.to_owned())));
+            phrases.extend(
+                piece
+                    .split("**")
+                    .zip(styles)
+                    .filter(|(text, _)| !text.is_empty())
+                    .map(|(text, style)| style(text.to_owned())),
+            );
         }
     }
     phrases

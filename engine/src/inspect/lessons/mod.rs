@@ -4,8 +4,8 @@ mod markdown;
 #[cfg(test)]
 mod tests;
 
-use markdown::{Section, sections};
 pub use markdown::{Paragraph, Phrase};
+use markdown::{Section, sections};
 
 use super::Question;
 use super::saved::Saved;
@@ -66,7 +66,8 @@ impl Lesson {
         let sections: Vec<Section> = sections.collect();
         let find = |heading: &str| sections.iter().find(|section| section.heading.eq_ignore_ascii_case(heading));
         let optional = |heading| find(heading).map(|section| section.passage.clone()).unwrap_or_default();
-        let required = |heading| find(heading).ok_or_else(|| error!(BadArguments, "The lesson has no \"## {heading}\" section"));
+        let required =
+            |heading| find(heading).ok_or_else(|| error!(BadArguments, "The lesson has no \"## {heading}\" section"));
         let (prediction, goal) = (required("Predict")?, required("Goal")?.passage.clone());
         if !prediction.choices.iter().any(|choice| choice.is_right) {
             bail!(BadArguments, "The lesson's Predict section needs choices, with the right one marked \"- [x]\"");
@@ -76,7 +77,8 @@ impl Lesson {
             bail!(BadArguments, "The lesson's Goal section needs an SQL block with a SELECT for each thing to check");
         }
         for check in checks {
-            parse_query(&goal.sql[check.range()]).map_err(|error| error.without_span().during("reading the lesson's goal"))?;
+            parse_query(&goal.sql[check.range()])
+                .map_err(|error| error.without_span().during("reading the lesson's goal"))?;
         }
         Ok(Self {
             title,
@@ -94,7 +96,11 @@ impl Lesson {
 
     /// The lesson that a document was opened from.
     pub fn in_setup(setup: &str) -> Option<Self> {
-        let lines: Vec<&str> = setup.lines().filter_map(|line| line.strip_prefix(IN_SETUP.trim_end())).map(|line| line.strip_prefix(' ').unwrap_or(line)).collect();
+        let lines: Vec<&str> = setup
+            .lines()
+            .filter_map(|line| line.strip_prefix(IN_SETUP.trim_end()))
+            .map(|line| line.strip_prefix(' ').unwrap_or(line))
+            .collect();
         Self::parse(&lines.join("\n")).ok()
     }
 

@@ -20,7 +20,10 @@ fn every_lesson_plays_through() {
         let mut workspace = Workspace::new(|| 0.0);
         let mut run = |document: &Document| {
             let scene = workspace.go(document);
-            assert!(scene.position == document.script.steps().len() && scene.report.failure.is_none(), "{title}: {scene:?}");
+            assert!(
+                scene.position == document.script.steps().len() && scene.report.failure.is_none(),
+                "{title}: {scene:?}"
+            );
             let is_met = workspace.ask(GoalOf(lesson.goal.sql.clone())).iter().all(|item| item.is_met);
             (String::from_utf8(workspace.moment().outcome.write("TSV", 0.0).unwrap()).unwrap(), is_met)
         };
@@ -46,7 +49,10 @@ fn a_file_saved_on_windows_reads_the_same_and_markup_stays_text() {
     let text = "# T\n\nA <b>\n**c** `d**`\n\n## predict\n- [X] yes\n## Goal\n```sql\nSELECT 1\n```\n";
     let lesson = Lesson::parse(&format!("\u{feff}{}", text.replace('\n', "\r\n"))).unwrap();
     let (plain, bold, code) = (Phrase::Plain, Phrase::Bold, Phrase::Code);
-    assert_eq!(lesson.opening.text, [[plain("A <b> ".into()), bold("c".into()), plain(" ".into()), code("d**".into())]]);
+    assert_eq!(
+        lesson.opening.text,
+        [[plain("A <b> ".into()), bold("c".into()), plain(" ".into()), code("d**".into())]]
+    );
     assert_eq!(lesson.goal, Lesson::parse(text).unwrap().goal);
 }
 

@@ -1,6 +1,7 @@
 //! A `.sql` file: plain SQL, in which two comments hold the step and mark off the set-up.
 
 use super::{FORMAT, Saved, Unreadable, check_format, with_last_semicolon};
+use crate::inspect::lessons::Lesson;
 
 const HEADING: &str = "-- Mergescope workspace, format ";
 const STEP: &str = ", at step ";
@@ -22,9 +23,15 @@ impl Saved {
         Self::from_text(name.strip_suffix(".sql").unwrap_or(name), text)
     }
 
-    /// Takes any SQL. Without the heading it runs to its end, and without the other comment it has no set-up.
+    /// Takes a lesson, or any SQL. Without the heading it runs to its end, and without the other comment it has no set-up.
     pub fn from_text(name: &str, text: &str) -> Result<Self, Unreadable> {
         let text = text.trim_start_matches('\u{FEFF}').replace("\r\n", "\n");
+        // SQL may open with a `#` comment too, but has no sections.
+        if text.starts_with("# ") && text.to_lowercase().contains("\n## predict") {
+            return Lesson::parse(&text)
+                .map(|lesson| lesson.workspace())
+                .map_err(|error| Unreadable::Lesson(error.message().to_owned()));
+        }
         let (heading, rest) = text.strip_prefix(HEADING).and_then(|rest| rest.split_once('\n')).unwrap_or(("", &text));
         heading.split(',').next().and_then(|format| format.parse().ok()).map_or(Ok(()), check_format)?;
         let step = heading.split_once(STEP).and_then(|(_, step)| step.parse().ok()).unwrap_or(u32::MAX);

@@ -26,7 +26,7 @@ pub struct Saved {
 }
 
 /// Why something cannot be opened, in words for whoever tried.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 pub enum Unreadable {
     #[error("It is incomplete or has been altered, as happens when a mail or chat program cuts a long link short.")]
     DamagedLink,
@@ -38,6 +38,8 @@ pub enum Unreadable {
     DamagedRecord,
     #[error("It is not UTF-8 text, from line {0} on. Save it as UTF-8 and try again.")]
     NotUtf8(usize),
+    #[error("{0}.")]
+    Lesson(String),
 }
 
 impl Saved {
