@@ -102,18 +102,5 @@ fn check_type(Field { name, data_type }: &Field, occasion: Occasion, environment
             "The column {name} would be of type {data_type}, which a table cannot hold"
         );
     }
-    let is_suspicious = |inner: &DataType| {
-        inner.is_low_cardinality() && inner.base().primitive().is_some_and(|primitive| primitive.bytes() <= 8)
-    };
-    if occasion == Occasion::Create
-        && data_type.contains(&is_suspicious)
-        && !environment.settings.allow_suspicious_low_cardinality_types
-    {
-        bail!(
-            SuspiciousTypeForLowCardinality,
-            "{data_type} saves nothing, as its values are no larger than their codes. Drop LowCardinality from {name}, \
-             or SET allow_suspicious_low_cardinality_types = 1"
-        );
-    }
-    Ok(())
+    if occasion == Occasion::Create { expr::check_low_cardinality(data_type, environment) } else { Ok(()) }
 }

@@ -8,6 +8,9 @@ const IN_CLICKHOUSE: &str = include_str!("known.txt");
 
 /// Passes a setting that cannot change a result, or that is set to what the engine does anyway.
 pub fn check(name: &str, value: &str) -> Result<()> {
+    if name.starts_with("param_") {
+        return Err(Error::unsupported("setting query parameters; a parameterized view takes them as arguments"));
+    }
     let rest = IN_CLICKHOUSE
         .lines()
         .find_map(|line| line.strip_prefix(name).filter(|rest| rest.is_empty() || rest.starts_with('=')));
