@@ -117,7 +117,7 @@ impl Test {
     fn all_of(expr: &Expr, negated: bool, environment: &Environment) -> Vec<Self> {
         let mut tests = match expr.kind() {
             ExprKind::In { needle, set, negated } => Self::of_set(needle, &set.rows, *negated),
-            ExprKind::Call(call) => Vec::from_iter(Self::of_call(&call.name, &call.arguments, environment)),
+            ExprKind::Call(call) => Vec::from_iter(Self::of_call(call.name, &call.arguments, environment)),
             _ => Vec::new(),
         };
         if tests.is_empty() && expr.data_type().base().is_integer() {
@@ -153,7 +153,7 @@ impl Test {
     fn of_set(needle: &Expr, members: &Block, negated: bool) -> Vec<Self> {
         let subjects = match needle.kind() {
             _ if members.columns.len() == 1 => std::slice::from_ref(needle),
-            ExprKind::Call(call) if &*call.name == "tuple" => &call.arguments,
+            ExprKind::Call(call) if call.name == "tuple" => &call.arguments,
             _ => &[],
         };
         let test = |(subject, members): (&Expr, &Column)| {

@@ -63,9 +63,9 @@ impl Condition {
         match expr.kind() {
             ExprKind::Constant(value) if value.is_null() => Self::Constant(false),
             ExprKind::Constant(value) if value.is_number() => Self::Constant((value.to::<f64>() != 0.0) != negated),
-            ExprKind::Call(call) if &*call.name == "not" => Self::All(all(&call.arguments, !negated)),
-            ExprKind::Call(call) if matches!(&*call.name, "and" | "or") => {
-                if (&*call.name == "and") == negated {
+            ExprKind::Call(call) if call.name == "not" => Self::All(all(&call.arguments, !negated)),
+            ExprKind::Call(call) if matches!(call.name, "and" | "or") => {
+                if (call.name == "and") == negated {
                     Self::Any(all(&call.arguments, negated))
                 } else {
                     Self::All(all(&call.arguments, negated))
