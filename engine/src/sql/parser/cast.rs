@@ -55,7 +55,8 @@ impl Parser<'_> {
             ExprKind::Function(function) => function.operator && function.name == "array",
             _ => {
                 let text = &self.stand_in[expr.span.range()];
-                let is_whole = !text.contains(['.', 'e', 'E']) && !(text.starts_with('-') && leaf.starts_with('U'));
+                let is_out_of_range = text.starts_with('-') && leaf.starts_with('U');
+                let is_whole = !(text.contains(['.', 'e', 'E']) || is_out_of_range);
                 self.is_plain_number(expr) && (is_decimal || is_whole)
             }
         };
