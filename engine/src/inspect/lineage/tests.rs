@@ -203,7 +203,7 @@ fn finds_the_rows_behind_any_shape_of_query() {
     ];
     let column = |rows: Vec<String>| Vec::from_iter(rows.iter().map(|row| row.split(' ').nth(1).unwrap())).join(" ");
     for (query, values, names) in cases {
-        let view = format!("CREATE MATERIALIZED VIEW out ENGINE = MergeTree ORDER BY tuple()");
+        let view = "CREATE MATERIALIZED VIEW out ENGINE = MergeTree ORDER BY tuple()";
         let ways = [
             (format!("{TWO_TABLES} {ROWS} {query};"), ""),
             (format!("{TWO_TABLES} {view} AS {query}; {ROWS}"), "out"),
