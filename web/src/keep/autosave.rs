@@ -8,7 +8,7 @@ use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
 
 use super::store::{Contents, Store, new_key};
-use super::{follow_address, is_link};
+use super::{follow_address, is_ours};
 use crate::app::{App, use_app, use_select};
 
 /// One workspace that this tab has had open.
@@ -131,7 +131,7 @@ impl Slot {
         }
         if self.is_on_show(&app) {
             // From now on a reload must bring back the work, and not the link that it began as.
-            if !was_stored && self.key.borrow().is_some() && is_link(&app.host().fragment()) {
+            if !was_stored && self.key.borrow().is_some() && is_ours(&app.host().fragment()) {
                 app.host().remember(&self.id.borrow(), false);
             }
             app.update(|state| state.workspace.status = self.status());

@@ -102,7 +102,11 @@ impl State {
     }
 }
 
-/// Other fragments are the host page's own.
+/// Whether the fragment opens a workspace. Other fragments are the host page's own.
+fn is_ours(fragment: &str) -> bool {
+    is_link(fragment) || crate::lessons::lesson_at(fragment).is_some()
+}
+
 fn is_link(fragment: &str) -> bool {
     matches!(fragment.as_bytes(), [b'v', b'0'..=b'9', ..])
 }
@@ -147,7 +151,7 @@ async fn open_addressed(app: &App, store: &Store, or_latest: bool) -> bool {
     match entry.filter(|entry| Some(entry.id()) != shown) {
         Some(entry) => open_entry(app, store, entry).await,
         None => {
-            shown.inspect(|id| app.host().remember(id, !is_link(&fragment)));
+            shown.inspect(|id| app.host().remember(id, !is_ours(&fragment)));
             false
         }
     }
