@@ -18,6 +18,8 @@ try {
   await card.getByRole('checkbox', { name: 'all_2_2_1' }).click();
   await page.getByText('so their states combine').waitFor();
   await page.locator('.cm-editor').waitFor();
+  // Verdicts and watched queries come after the scene.
+  await page.waitForTimeout(3000);
   await page.mouse.move(0, 0);
   await page.screenshot({ path: join(root, 'docs/screenshot.png') });
 } finally {
