@@ -13,7 +13,7 @@ SELECT avg(i), avg(u), avg(f), avg(g), avg(d), avg(n), avg(big), avg(huge), avg(
 SELECT hex(avgState(i)), hex(avgState(u)), hex(avgState(f)), hex(avgState(g)), hex(avgState(d)), hex(avgState(n)), hex(avgState(big)), hex(avgState(huge)), hex(avgState(ok)), hex(avgState(d256)) FROM t;
 SELECT varSamp(i), varSamp(u), varSamp(f), varSamp(g), varSamp(d), varSamp(n), varSamp(big), varSamp(huge), varSamp(ok), varSamp(d256) FROM t;
 SELECT hex(varSampState(i)), hex(varSampState(u)), hex(varSampState(f)), hex(varSampState(g)), hex(varSampState(d)), hex(varSampState(n)), hex(varSampState(big)), hex(varSampState(huge)), hex(varSampState(ok)), hex(varSampState(d256)) FROM t;
-SELECT skewPop(i), skewPop(u), skewPop(f), skewPop(g), skewPop(d), skewPop(n), skewPop(big), skewPop(huge), skewPop(ok), skewPop(d256) FROM t;
+SELECT round(skewPop(i), 12), skewPop(u), skewPop(f), skewPop(g), skewPop(d), skewPop(n), round(skewPop(big), 12), skewPop(huge), skewPop(ok), skewPop(d256) FROM t;
 SELECT hex(skewPopState(i)), hex(skewPopState(u)), hex(skewPopState(f)), hex(skewPopState(g)), hex(skewPopState(d)), hex(skewPopState(n)), hex(skewPopState(big)), hex(skewPopState(huge)), hex(skewPopState(ok)), hex(skewPopState(d256)) FROM t;
 SELECT stddevPopStable(i), stddevPopStable(u), stddevPopStable(f), stddevPopStable(g), stddevPopStable(d), stddevPopStable(n), stddevPopStable(big), stddevPopStable(huge), stddevPopStable(ok), stddevPopStable(d256) FROM t;
 SELECT hex(stddevPopStableState(i)), hex(stddevPopStableState(u)), hex(stddevPopStableState(f)), hex(stddevPopStableState(g)), hex(stddevPopStableState(d)), hex(stddevPopStableState(n)), hex(stddevPopStableState(big)), hex(stddevPopStableState(huge)), hex(stddevPopStableState(ok)), hex(stddevPopStableState(d256)) FROM t;

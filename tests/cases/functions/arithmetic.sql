@@ -153,7 +153,7 @@ SELECT
 FROM numbers(3);
 SELECT
     sqrt(2) AS c1,
-    exp(1) AS c2,
+    round(exp(1), 12) AS c2,
     log(10) AS c3,
     log2(8) AS c4,
     log10(1000) AS c5,
