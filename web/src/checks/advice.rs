@@ -30,7 +30,7 @@ pub fn AdviceList(AdviceProps { mark, select }: &AdviceProps) -> Html {
             let title = fix.title.clone();
             let apply =
                 app.on(move |app| super::change(app, "The script was rewritten.", |document| fix.apply_to(document)));
-            Html::from(button(title, apply).ready(is_current).class("fix"))
+            Html::from(button(title, apply).ready(is_current).class("edits"))
         });
         html! {
             <li>

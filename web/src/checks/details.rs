@@ -104,7 +104,7 @@ fn scenario_view(app: &App, check: Check, scenario: &Scenario, other: &Answer, s
             <div class="evidence-head">
                 <strong>{&scenario.title}</strong>
                 if !scenario.additions.is_empty() {
-                    {button("Load", load).ready(settled).hint("Write these statements into the script, and run them")}
+                    {button("Load", load).class("edits").ready(settled).hint("Write these statements into the script, and run them")}
                 }
             </div>
             if scenario.additions.is_empty() { <pre><span>{"-- no other merge has run"}</span></pre> }

@@ -36,7 +36,7 @@ impl Panel {
 
     /// Whether opening it moves the focus there. Selecting does not, since more parts may follow.
     fn takes_focus(&self) -> bool {
-        matches!(self, Self::State(_) | Self::MergeTree(_) | Self::Automatic | Self::Form(_))
+        matches!(self, Self::State(_) | Self::Verdicts(_) | Self::MergeTree(_) | Self::Automatic | Self::Form(_))
     }
 
     fn view(self) -> Html {

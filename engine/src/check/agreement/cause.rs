@@ -7,7 +7,7 @@ use crate::check::Cause;
 use crate::check::advice::{counts_versions, untriggered_branches};
 use crate::check::compare::finalized_type;
 use crate::check::origin::{Contents, Measure};
-use crate::check::rollup::{Rollup, Writer, is_null, overflow_sentence, rule_of};
+use crate::check::rollup::{Rollup, Writer, is_null, overflow_sentence, rule_of, upstream};
 use crate::database::{Database, Event, Outcome, TableId};
 use crate::error::Result;
 use crate::sql::ToSql;
@@ -56,7 +56,8 @@ impl Case<'_> {
         let (rollup, target, source) = (self.rollup, self.rollup.name(), &insert.source);
         let read =
             if let InsertSource::Query(query) = source { Contents::of(query, self.before).tables } else { Vec::new() };
-        if !rollup.writers.iter().any(|writer| writer.tables.iter().any(|id| read.contains(id))) {
+        let feeders = upstream(&rollup.database, &rollup.target.id);
+        if !rollup.writers.iter().flat_map(|writer| &writer.tables).chain(&feeders[1..]).any(|id| read.contains(id)) {
             return (
                 Cause::TargetEdited,
                 format!("These rows went straight into {target}, and did not come from {}.", rollup.source_names()),
@@ -149,6 +150,7 @@ impl Case<'_> {
             is_nullable
                 && writer.origins[position].calls(|name| name.starts_with("argmax") || name.starts_with("anylast"))
         };
+        let select = writer.query.first_select();
         Some(match rule_of(source) {
             Rule::Replacing { .. } if let Some(column) = self.symptom.columns.iter().find(skips_null) => (
                 Cause::SkippedNull,
@@ -166,6 +168,19 @@ impl Case<'_> {
                     "{view} sees each partial row on its way into {name}, and never the merged total. Do that work when reading, or in a refreshable view."
                 ),
             ),
+            Rule::Plain
+                if writer.is_grouped
+                    && select.group_by.is_none()
+                    && select.filter.is_some()
+                    && writer.origins.iter().any(|origin| origin.calls(|name| name.starts_with("min"))) =>
+            {
+                (
+                    Cause::OneBlock,
+                    format!(
+                        "Without GROUP BY, {view} writes a row of zeros for a block in which WHERE leaves nothing."
+                    ),
+                )
+            }
             Rule::Plain => (
                 Cause::OneBlock,
                 format!(

@@ -1,5 +1,7 @@
 //! What the views give when they are run over their whole sources.
 
+use std::rc::Rc;
+
 use super::Trial;
 use crate::check::budget::row_count;
 use crate::check::origin::{Contents, Measure, last_name, mentions};
@@ -94,7 +96,14 @@ impl Trial<'_> {
             self.meter.spend(row_count(&rows)).await?;
             hold(&mut database, &source.id, order.apply(rows));
         }
-        self.meter.select(&query, database.catalog(None)?, &writer.environment(&database)).await
+        let (target, mut environment) = (&self.rollup.target, writer.environment(&database));
+        // A view that looks in its own target, as for rows not seen before, would start from nothing.
+        if writer.source.is_some() && writer.tables.contains(&target.id) {
+            hold(&mut database, &target.id, Vec::new());
+        }
+        // An aggregate without GROUP BY makes a row of no rows, but only an insert runs it.
+        Rc::make_mut(&mut environment.settings).empty_result_for_aggregation_by_empty_set |= target.rows() == Some(0);
+        self.meter.select(&query, database.catalog(None)?, &environment).await
     }
 }
 

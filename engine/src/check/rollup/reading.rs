@@ -198,7 +198,7 @@ impl Reading {
             is_sum: (is_summed || is_declared_sum) && (combines || *role == Role::Sum),
             is_unordered: declared.is_some() || measure.is_some(),
             is_arbitrary: declared.is_some_and(|name| is_arbitrary(&name))
-                || origins.iter().any(|origin| origin.calls(is_arbitrary)),
+                || (*role != Role::Sum && origins.iter().any(|origin| origin.calls(is_arbitrary))),
             fold,
             ..Compared::exact(Field::new(&field.name, expr.data_type().clone()))
         };
