@@ -52,7 +52,7 @@ fn estimate(reads: &[Read]) -> (Schema, Vec<Block>) {
         read.skips_matching_granules && read.granules_read() == 0 && read.steps.iter().all(|step| step.keys.is_empty())
     };
     let mut tables = std::collections::BTreeMap::<_, [u64; 3]>::new();
-    for read in reads.iter().filter(|read| !is_bare_count(read)) {
+    for read in reads.iter().filter(|read| !read.parts.is_empty() && !is_bare_count(read)) {
         let counts = [read.parts_read() as u64, read.rows_read(), read.granules_read() as u64];
         tables.entry(&read.table).or_default().iter_mut().zip(counts).for_each(|(total, count)| *total += count);
     }

@@ -13,3 +13,5 @@ INSERT INTO nested VALUES ([1, 2], (3, 'x'), NULL);
 CREATE TABLE days (d Nullable(Date)) ENGINE = MergeTree PARTITION BY d ORDER BY () SETTINGS allow_nullable_key = 1;
 INSERT INTO days VALUES ('2024-01-02');
 SELECT table, name FROM system.parts WHERE table IN ('v6', 'nested', 'days') ORDER BY table;
+CREATE TABLE empty (k UInt8) ENGINE = MergeTree ORDER BY k;
+EXPLAIN ESTIMATE SELECT * FROM empty;
