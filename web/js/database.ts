@@ -1,5 +1,5 @@
 // One database, whose calls run in order and outlive a crash of the engine.
-import { expectStrings } from './arguments.js';
+import { type FileContents, expectStrings, fileBytes } from './arguments.js';
 import type { MergePlan, MergeStep, Part, QueryError, Row, Statement, StatementResult } from './types.js';
 import { type Bindings, instantiate } from './wasm.js';
 
@@ -16,6 +16,8 @@ export interface Database {
   run(script: string, format?: string): Promise<string>;
   /** Like `run`, a statement at a time: each runs when the loop asks for it. */
   statements(script: string, format?: string): AsyncGenerator<StatementResult, void>;
+  /** Gives `file(name)` something to read, in place of any earlier file of that name. */
+  addFile(name: string, contents: FileContents): Promise<void>;
   /** The active parts, in order. */
   parts(table: string): Promise<Part[]>;
   partRows<T = Row>(table: string, part: string): Promise<T[]>;
@@ -37,13 +39,13 @@ const FIRST_BATCH_OF_KEYS = 256;
 const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
 
 export async function startDatabase(module: WebAssembly.Module, clock: number): Promise<Database> {
-  const changes: string[] = [];
+  const changes: ((engine: Engine) => void)[] = [];
 
-  /** The state is a function of the statements, so a crashed engine is rebuilt by running them again. */
+  /** The state is a function of the statements and files, so a crashed engine is rebuilt by running them again. */
   async function start(): Promise<{ bindings: Bindings; engine: Engine }> {
     const bindings = await instantiate(module);
     const engine = new bindings.Engine(clock);
-    for (const sql of changes) engine.replay(sql);
+    for (const change of changes) change(engine);
     return { bindings, engine };
   }
 
@@ -62,7 +64,7 @@ export async function startDatabase(module: WebAssembly.Module, clock: number): 
       const message = `Mergescope crashed on this statement, which has been undone: ${String(error)}`;
       throw Object.assign(new Error(message, { cause: error }), { code: LOGICAL_ERROR });
     } finally {
-      if (!crashed && sql !== undefined && !READS_ONLY.test(sql)) changes.push(sql);
+      if (!crashed && sql !== undefined && !READS_ONLY.test(sql)) changes.push((engine) => engine.replay(sql));
     }
   }
 
@@ -114,6 +116,14 @@ export async function startDatabase(module: WebAssembly.Module, clock: number): 
     statements(script, format = 'TSV') {
       expectStrings(script, format);
       return statements(script, (sql) => inTurn([], () => output(sql, format)));
+    },
+    async addFile(name, contents) {
+      const bytes = fileBytes(name, contents);
+      const add = (engine: Engine): void => engine.addFile(name, bytes);
+      await call([name], (engine) => {
+        add(engine);
+        changes.push(add);
+      });
     },
     parts: (table) => call([table], (engine) => engine.parts(table)),
     partRows: (table, part) => call([table, part], (engine) => engine.partRows(table, part)),

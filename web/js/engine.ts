@@ -1,9 +1,10 @@
 // The engine without a page, for browsers and Node.
-import { expectStrings } from './arguments.js';
+import { type FileContents, expectStrings, fileBytes } from './arguments.js';
 import { type Database, startDatabase } from './database.js';
 import type { Report } from './report.js';
 import { compile, instantiate } from './wasm.js';
 
+export type { FileContents } from './arguments.js';
 export type { Database } from './database.js';
 export type * from './report.js';
 export type * from './types.js';
@@ -21,6 +22,8 @@ export interface OpenOptions extends LoadOptions {
 export interface CheckOptions extends OpenOptions {
   /** What the report's text calls the script. */
   file?: string;
+  /** What `file()` can read, by name. */
+  files?: Record<string, FileContents>;
 }
 
 export interface LinkOptions extends LoadOptions {
@@ -39,9 +42,18 @@ export async function openDatabase({ clock = new Date(), ...options }: OpenOptio
 
 /** Runs a script in a database of its own, going on past failures, and checks its views and SELECTs. */
 export async function check(script: string, options: CheckOptions = {}): Promise<Report> {
-  const { file = 'script', clock = new Date() } = options;
+  const { file = 'script', files = {}, clock = new Date() } = options;
   expectStrings(script, file);
-  return JSON.parse((await instantiate(await load(options))).checkScript(script, file, clock.getTime()));
+  const bindings = await instantiate(await load(options));
+  const engine = new bindings.Engine();
+  for (const [name, contents] of Object.entries(files)) engine.addFile(name, fileBytes(name, contents));
+  return JSON.parse(bindings.checkScript(script, file, clock.getTime(), engine));
+}
+
+/** The names that a script gives to `file()` as string literals. */
+export async function filesNamed(script: string, options: LoadOptions = {}): Promise<string[]> {
+  expectStrings(script);
+  return (await instantiate(await load(options))).filesNamed(script);
 }
 
 /** Runs a script, and writes one that makes the same parts and rows on a real server. */

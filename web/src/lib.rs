@@ -22,6 +22,7 @@ mod chart;
 mod checks;
 mod embed;
 mod forms;
+mod import;
 mod insert_steps;
 mod keep;
 mod lessons;

@@ -60,6 +60,11 @@ impl History {
         }
     }
 
+    /// The database before any statement. Remember one at position 0 to give the script its files.
+    pub(super) fn start(&self) -> Database {
+        self.snapshots.borrow()[0].clone().unwrap_or_default()
+    }
+
     pub fn sql(&self, index: usize) -> &str {
         &self.steps[index].sql
     }
@@ -141,7 +146,9 @@ impl History {
 
     /// The same script, on a server whose TTLs never fire.
     pub(super) fn without_expiry(&self) -> Self {
-        Self::of(self.script.clone(), self.steps.clone(), true)
+        let history = Self::of(self.script.clone(), self.steps.clone(), true);
+        history.remember(0, &self.start());
+        history
     }
 
     /// The statement that made a table, whatever it was then called.

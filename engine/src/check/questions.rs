@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::{Advice, Budget, Check, Fix, History, Scenario, Verdict, advice, agreement, batching, merges, targets};
+use crate::database::Database;
 use crate::error::{Result, Span};
 use crate::inspect::Question;
 use crate::inspect::scene::CardId;
@@ -104,6 +105,7 @@ fn history_of(moment: &Moment) -> Result<(Rc<History>, usize)> {
             statements.extend(step.statements.iter().take(ran));
         }
         let history = History::with_setup(setup, moment.script.text(), &statements);
+        history.remember(0, &Database::with_files(moment.database().files.clone()));
         for record in records {
             record.outcome().inspect(|outcome| history.remember(record.statements_run as usize, &outcome.database));
         }

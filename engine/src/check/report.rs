@@ -2,7 +2,6 @@
 
 use super::budget::Meter;
 use super::{Advice, Budget, History, Place, Status, Verdict, advice, agreement, batching, merges, targets};
-use crate::database::Database;
 use crate::inspect::script::EXPECTED_TO_FAIL;
 
 /// A comment that keeps the view, table or SELECT after it out of the report.
@@ -29,7 +28,7 @@ crate::plain_data! {
 impl Report {
     /// Runs the script, going on past any statement that fails. Each check has `budget` to itself.
     pub async fn of(history: &History, budget: Budget) -> Self {
-        let (mut report, mut database) = (Self::default(), Database::default());
+        let (mut report, mut database) = (Self::default(), history.start());
         let unlimited = Meter::new(Budget { rows: u64::MAX, ..budget });
         for index in 0..history.len() {
             let sql = history.sql(index);

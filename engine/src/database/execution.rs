@@ -3,9 +3,10 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use super::read::Reader;
+use super::read::{Reader, file};
 use super::{Database, Event, Outcome, PartChange, QueryRun, Rows, TableId};
 use crate::error::{Code, Error, Result};
+use crate::formats::file::files_named;
 use crate::runtime::Environment;
 use crate::sql::ast::{self, StatementKind, System};
 use crate::storage::{Moves, Origin, Part};
@@ -37,7 +38,8 @@ impl Execution {
         if let Err(error) = &result {
             // Keeping the blocks that filled the memory would leave no room for the next statement.
             let is_insert = statement.is_ok_and(|statement| matches!(statement.kind, StatementKind::Insert(_)));
-            if !is_insert || error.code() == Code::MemoryLimitExceeded {
+            // An import is all or nothing, so that it can be run again once its file is mended.
+            if !is_insert || !files_named(&text).is_empty() || error.code() == Code::MemoryLimitExceeded {
                 self.database = before;
                 self.events.borrow_mut().clear();
             }
@@ -143,6 +145,7 @@ impl Execution {
         reader: Rc<Reader>,
         view: Option<&TableId>,
     ) -> Result<query::Plan> {
+        file::prepare(&reader.database, query, &self.environment).await;
         let start = self.is_traced.then(|| (reader.database.clone(), self.environment.fork()));
         let plan = query::plan(query, reader, &self.environment).await?;
         if let Some((database, environment)) = start {

@@ -47,11 +47,14 @@ pub use system::system_table_names;
 pub use table::{Table, TableId, ViewState};
 
 use crate::error::Result;
+use crate::formats::file::Files;
 use crate::runtime::{CLOCK_START, Environment, Random, Settings};
 
 /// The whole state of a server and of its one session. A clone is a snapshot: it shares every table and part.
 #[derive(Debug, Clone)]
 pub struct Database {
+    /// What `file()` can read.
+    pub files: Files,
     /// Each database's name and comment.
     databases: Rc<BTreeMap<Rc<str>, Option<String>>>,
     tables: Rc<BTreeMap<TableId, Rc<Table>>>,
@@ -70,6 +73,7 @@ impl Default for Database {
     /// Empty but for the databases `default` and `system`.
     fn default() -> Self {
         Self {
+            files: Files::default(),
             databases: Rc::new([("default".into(), None), ("system".into(), None)].into()),
             tables: Rc::default(),
             detached: Rc::default(),
@@ -84,6 +88,11 @@ impl Default for Database {
 }
 
 impl Database {
+    /// An empty database that can read these files.
+    pub fn with_files(files: Files) -> Self {
+        Self { files, ..Self::default() }
+    }
+
     /// Runs one statement to its end, and writes its rows in `format` unless it has a FORMAT clause of its own.
     pub fn query(&mut self, sql: &str, format: &str) -> Result<Vec<u8>> {
         let mut outcome = self.start(sql).finish();

@@ -1,5 +1,6 @@
 //! Rows to and from ClickHouse's text formats. The text of a single value belongs to [`crate::types::text`].
 
+pub mod file;
 mod input;
 mod output;
 

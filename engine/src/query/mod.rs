@@ -17,7 +17,7 @@ pub use catalog::{
     Blocks, Catalog, ColumnKind, MemoryTable, Projection, Relation, ScanRequest, Table, TableColumn, View,
 };
 
-pub use tables::TABLE_FUNCTIONS;
+pub use tables::{TABLE_FUNCTIONS, report_read, structure_of};
 
 use crate::error::Result;
 use crate::expr::Expr;

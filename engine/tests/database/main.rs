@@ -2,6 +2,7 @@
 
 mod clock;
 mod columns;
+mod files;
 mod jobs;
 mod pruning;
 mod selector;

@@ -1,7 +1,7 @@
 import { parseArgs } from 'node:util';
 import { type Report, check } from '../engine.js';
 import { Failure } from './command.js';
-import { readScript } from './input.js';
+import { readFiles, readScript } from './input.js';
 
 export const usage = 'check [FILE…] [--json]';
 export const summary = 'Finds rollups and queries that are silently wrong. Exits with 1 on a finding, 2 on a failure.';
@@ -15,7 +15,7 @@ export async function run(args: string[]): Promise<number> {
   for (const paths of positionals.length > 0 ? positionals.map((path) => [path]) : [[]]) {
     try {
       const script = await readScript(paths);
-      const { text, ...report } = await check(script.text, { file: script.name });
+      const { text, ...report } = await check(script.text, { file: script.name, files: await readFiles(script) });
       if (!values.json) process.stdout.write(text);
       reports.push(report);
       exitCode = Math.max(exitCode, report.exitCode);

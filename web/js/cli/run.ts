@@ -3,7 +3,7 @@ import { parseArgs } from 'node:util';
 import { isQueryError } from '../database.js';
 import { openDatabase } from '../engine.js';
 import { Failure } from './command.js';
-import { readScript } from './input.js';
+import { readFiles, readScript } from './input.js';
 
 export const usage = 'run [FILE] [--format FORMAT]';
 export const summary = 'Runs a script, from standard input if there is no file. FORMAT is TSV, CSV, JSON, Vertical…';
@@ -17,6 +17,7 @@ export async function run(args: string[]): Promise<number> {
   await database.query('EXISTS system.one', format).catch((error: Error) => {
     throw new Failure(`--format: ${error.message}`);
   });
+  for (const [name, bytes] of Object.entries(await readFiles(script))) await database.addFile(name, bytes);
   try {
     for await (const { output } of database.statements(script.text, format)) {
       if (!process.stdout.write(output)) await once(process.stdout, 'drain');

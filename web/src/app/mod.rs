@@ -93,7 +93,8 @@ impl App {
         let draw_progress = move || app.update(|state| state.progress = Some(app.0.progress.get()));
         self.0.progress_timer.set(Some(Interval::new(PROGRESS_MILLISECONDS, draw_progress)));
         self.0.progress.set(RunProgress { step: document.position().saturating_sub(1), ..RunProgress::default() });
-        self.0.client.run(&document);
+        let files = self.state().files();
+        self.0.client.run(&document, files);
         self.update(|state| (state.document, state.settled) = (document, false));
     }
 

@@ -32,6 +32,7 @@ pub struct State {
     pub workspace: crate::keep::Workspace,
     pub options: crate::embed::Options,
     pub forms: Forms,
+    pub import: crate::import::Import,
 }
 
 /// The place within the current step, for panels that go through it piece by piece. Play advances it.

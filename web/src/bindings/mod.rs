@@ -37,6 +37,11 @@ impl Engine {
         engine
     }
 
+    #[wasm_bindgen(js_name = addFile)]
+    pub fn add_file(&mut self, name: &str, bytes: Vec<u8>) {
+        self.0.files.insert(name, bytes);
+    }
+
     pub fn query(&mut self, sql: &str, format: &str) -> Result<Vec<u8>, Thrown> {
         let started = now();
         self.run(sql).write(format, (now() - started) / 1000.0).map_err(|error| Thrown::in_statement(&error, sql))

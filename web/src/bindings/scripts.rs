@@ -1,6 +1,7 @@
 //! What can be done with a whole script, without a database of one's own.
 
 use js_sys::{Array, Date};
+use mergescope_engine::formats::file;
 use mergescope_engine::inspect::Question;
 use mergescope_engine::inspect::export::ForClickHouse;
 use mergescope_engine::inspect::saved::Saved;
@@ -34,6 +35,11 @@ pub fn split_script(script: &str) -> Array {
         }
     }
     statements
+}
+
+#[wasm_bindgen(js_name = filesNamed)]
+pub fn files_named(script: &str) -> Vec<String> {
+    file::files_named(script)
 }
 
 #[wasm_bindgen(js_name = exportForClickHouse)]

@@ -14,6 +14,8 @@ use crate::panel::{Panel, answered, panel_frame};
 use crate::widgets::{Button, button, dom};
 
 const LONGEST_PREVIEW: usize = 5000;
+const COMMON_TYPES: &str = "String LowCardinality(String) UInt8 UInt32 UInt64 Int32 Int64 Float64 Decimal(18,2) Date \
+    DateTime UUID Bool Nullable(String) Array(String)";
 
 #[derive(Clone, PartialEq)]
 pub enum FormKind {
@@ -118,7 +120,12 @@ pub fn takes_rows(card: &Card) -> bool {
     card.view.is_none() && card.table.iter().any(|table| table.columns.iter().all(|column| !column.holds_states))
 }
 
-fn text_input(label: impl Into<AttrValue>, value: &str, hint: impl Into<AttrValue>, oninput: Callback<String>) -> Html {
+pub fn text_input(
+    label: impl Into<AttrValue>,
+    value: &str,
+    hint: impl Into<AttrValue>,
+    oninput: Callback<String>,
+) -> Html {
     html! {
         <input
             type="text"
@@ -132,8 +139,26 @@ fn text_input(label: impl Into<AttrValue>, value: &str, hint: impl Into<AttrValu
     }
 }
 
+/// An input that suggests the types of the [`type_list`] with that id.
+pub fn type_input(label: String, value: &str, list: &'static str, oninput: Callback<String>) -> Html {
+    let mut input = text_input(label, value, "type", oninput);
+    if let Html::VTag(input) = &mut input {
+        std::rc::Rc::make_mut(input).add_attribute("list", list);
+    }
+    input
+}
+
+pub fn type_list(id: &'static str) -> Html {
+    html! { <datalist {id}>for name in COMMON_TYPES.split_whitespace() { <option value={name} /> }</datalist> }
+}
+
 /// Tells the index of what was picked.
-fn choice(label: impl Into<AttrValue>, options: Vec<String>, chosen: Option<usize>, picked: Callback<usize>) -> Html {
+pub fn choice(
+    label: impl Into<AttrValue>,
+    options: Vec<String>,
+    chosen: Option<usize>,
+    picked: Callback<usize>,
+) -> Html {
     let onchange = picked.reform(|event: Event| dom::value(&event).unwrap_or_default());
     // A select keeps what the user picked whatever its options say, so it is made anew when they change.
     let key = options.concat();
@@ -146,7 +171,7 @@ fn choice(label: impl Into<AttrValue>, options: Vec<String>, chosen: Option<usiz
     }
 }
 
-fn tick(label: impl Into<AttrValue>, name: Option<String>, checked: bool, onchange: Callback<()>) -> Html {
+pub fn tick(label: impl Into<AttrValue>, name: Option<String>, checked: bool, onchange: Callback<()>) -> Html {
     html! {
         <label><input type="checkbox" aria-label={name} {checked} onchange={onchange.reform(drop)} />{label.into()}</label>
     }

@@ -1,12 +1,9 @@
 use mergescope_engine::inspect::forms::{ColumnDraft, FormColumn, NewTable, TABLE_ENGINES};
 use yew::prelude::*;
 
-use super::{choice, groupings, text_input, tick};
+use super::{choice, groupings, text_input, tick, type_input, type_list};
 use crate::app::App;
 use crate::widgets::button;
-
-const COMMON_TYPES: &str = "String LowCardinality(String) UInt8 UInt32 UInt64 Int32 Int64 Float64 Decimal(18,2) Date \
-    DateTime UUID Bool Nullable(String) Array(String)";
 
 pub fn fields(app: &App, table: &NewTable, columns: &[FormColumn]) -> Html {
     let engines = TABLE_ENGINES.iter().map(|(name, rule)| format!("{name}: {rule}")).collect();
@@ -31,7 +28,7 @@ pub fn fields(app: &App, table: &NewTable, columns: &[FormColumn]) -> Html {
                     {optional(app, "Version", names.clone(), names, &table.version, |table| &mut table.version)}
                 }
             </div>
-            <datalist id="types">for name in COMMON_TYPES.split_whitespace() { <option value={name} /> }</datalist>
+            {type_list("types")}
         </>
     }
 }
@@ -41,15 +38,8 @@ fn column_row(app: &App, index: usize, column: &ColumnDraft) -> Html {
         edit(app, move |table, text: String| table.columns.get_mut(index).map_or((), |column| change(column, text)))
     };
     let (number, toggle_key) = (index + 1, change(|column, _| column.in_key ^= true).reform(|()| String::new()));
-    let mut data_type = text_input(
-        format!("Type of column {number}"),
-        &column.data_type,
-        "type",
-        change(|column, text| column.data_type = text),
-    );
-    if let Html::VTag(input) = &mut data_type {
-        std::rc::Rc::make_mut(input).add_attribute("list", "types");
-    }
+    let retype = change(|column, text| column.data_type = text);
+    let data_type = type_input(format!("Type of column {number}"), &column.data_type, "types", retype);
     html! {
         <div class="actions">
             {text_input(format!("Name of column {number}"), &column.name, "column", change(|it, name| it.name = name))}

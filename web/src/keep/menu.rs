@@ -162,6 +162,10 @@ fn open_file(app: &App, event: Event) {
     let Some(file) = input.files().and_then(|files| files.get(0)) else { return };
     // So that choosing the same file again is a change too.
     input.set_value("");
+    open_script(app, file);
+}
+
+pub fn open_script(app: &App, file: File) {
     let app = app.clone();
     spawn_local(async move {
         match read_file(&file).await {

@@ -11,7 +11,7 @@ use mergescope_engine::inspect::script::Document;
 use wasm_bindgen_futures::spawn_local;
 
 pub use autosave::Autosave;
-pub use menu::WorkspaceMenu;
+pub use menu::{WorkspaceMenu, open_script};
 pub use store::{Contents, ImportedFile, Store};
 
 use crate::app::{App, State};

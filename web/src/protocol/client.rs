@@ -12,11 +12,14 @@ use yew::Callback;
 
 use super::{Answer, AnyQuestion, Askable, Reply, Request, decode, encode};
 use crate::app::{Connection, Host};
+use crate::keep::ImportedFile;
 
 /// An engine that has not obeyed Cancel by then is replaced.
 const CANCEL_PATIENCE_MILLISECONDS: u32 = 1500;
 /// Crashes in a row, with no scene between them, after which another start is pointless.
 const MAX_RESTARTS: u32 = 4;
+/// A file passes through the page's memory, which never shrinks, in pieces of this size.
+const FILE_PIECE_BYTES: u32 = 1 << 20;
 
 pub enum Event {
     Progress(RunProgress),
@@ -35,6 +38,9 @@ pub struct Client {
     connection: RefCell<Option<Connection>>,
     last_id: Cell<u32>,
     document: RefCell<Document>,
+    files: RefCell<Vec<ImportedFile>>,
+    /// Those that the present engine has.
+    sent_files: RefCell<Vec<ImportedFile>>,
     run: RefCell<Option<RunUnderWay>>,
     questions: RefCell<Vec<(u32, Recipient)>>,
     crashes: RefCell<Vec<Crash>>,
@@ -71,6 +77,8 @@ impl Client {
             connection: RefCell::default(),
             last_id: Cell::default(),
             document: RefCell::default(),
+            files: RefCell::default(),
+            sent_files: RefCell::default(),
             run: RefCell::default(),
             questions: RefCell::default(),
             crashes: RefCell::default(),
@@ -80,12 +88,13 @@ impl Client {
         client
     }
 
-    pub fn run(&self, document: &Document) {
+    pub fn run(&self, document: &Document, files: Vec<ImportedFile>) {
         if self.connection.borrow().is_none() {
             self.restarts.set(0);
             self.connect();
         }
         self.document.replace(document.clone());
+        self.files.replace(files);
         self.send_run(false);
     }
 
@@ -117,10 +126,27 @@ impl Client {
 
     fn connect(&self) {
         self.close();
+        self.sent_files.take();
         self.connection.replace(Some(self.host.connect(EngineListener(self.me.clone()))));
     }
 
+    fn send_files(&self) {
+        let files = self.files.borrow();
+        let sent = self.sent_files.replace(files.clone());
+        for file in sent.iter().filter(|file| !files.contains(file)) {
+            self.send(&Request::RemoveFile(file.name.clone()));
+        }
+        for ImportedFile { name, bytes, .. } in files.iter().filter(|file| !sent.contains(file)) {
+            for start in (0..bytes.length()).step_by(FILE_PIECE_BYTES as usize) {
+                let piece = bytes.subarray(start, start + FILE_PIECE_BYTES).to_vec();
+                self.send_bytes([encode(&Request::FilePiece { length: bytes.length() }), piece].concat());
+            }
+            self.send(&Request::AddFile(name.clone()));
+        }
+    }
+
     fn send_run(&self, silent: bool) {
+        self.send_files();
         let id = self.next_id();
         let run = Run::new(&self.document.borrow(), self.crashes.borrow().clone());
         self.run.replace(Some(RunUnderWay { id, step: None, patience: None, silent }));
@@ -197,8 +223,12 @@ impl Client {
     }
 
     fn send(&self, request: &Request) {
+        self.send_bytes(encode(request));
+    }
+
+    fn send_bytes(&self, message: Vec<u8>) {
         if let Some(connection) = &*self.connection.borrow() {
-            connection.send(encode(request));
+            connection.send(message);
         }
     }
 }

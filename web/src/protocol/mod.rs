@@ -30,6 +30,13 @@ enum Request {
     Forget {
         id: u32,
     },
+    /// The rest of the message is the next piece of a file of so many bytes.
+    FilePiece {
+        length: u32,
+    },
+    /// Names the pieces so far. A run follows this, and the next.
+    AddFile(String),
+    RemoveFile(String),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -51,5 +58,10 @@ fn encode(message: &impl Serialize) -> Vec<u8> {
 }
 
 fn decode<T: DeserializeOwned>(bytes: &[u8]) -> T {
-    postcard::from_bytes(bytes).expect("the same module wrote these bytes")
+    decode_start(bytes).0
+}
+
+/// With the bytes that follow.
+fn decode_start<T: DeserializeOwned>(bytes: &[u8]) -> (T, &[u8]) {
+    postcard::take_from_bytes(bytes).expect("the same module wrote these bytes")
 }

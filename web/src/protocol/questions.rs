@@ -47,6 +47,7 @@ questions! {
     Automatic(inspect::automatic::Next),
     Chart(inspect::chart::ChartOf),
     Comparisons(inspect::read_steps::Comparisons),
+    Import(inspect::forms::NewImport),
     InsertStage(inspect::insert_steps::InsertAt),
     InsertStages(inspect::insert_steps::InsertStages),
     Marks(inspect::read_steps::MarksOf),

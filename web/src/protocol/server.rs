@@ -8,7 +8,7 @@ use mergescope_engine::inspect::workspace::Workspace;
 use mergescope_engine::runtime::Task;
 use wasm_bindgen::prelude::*;
 
-use super::{Reply, Request, decode, encode};
+use super::{Reply, Request, decode_start, encode};
 use crate::bindings::now;
 
 /// How long to work before listening for messages again.
@@ -19,6 +19,7 @@ pub struct Server {
     post: Function,
     workspace: Workspace,
     run: Option<u32>,
+    incoming_file: Vec<u8>,
     questions: VecDeque<(u32, Task<'static, Vec<u8>>)>,
 }
 
@@ -26,12 +27,13 @@ pub struct Server {
 impl Server {
     #[wasm_bindgen(constructor)]
     pub fn new(#[wasm_bindgen(unchecked_param_type = "(message: Uint8Array) => void")] post: Function) -> Self {
-        Self { post, workspace: Workspace::new(now), run: None, questions: VecDeque::new() }
+        Self { post, workspace: Workspace::new(now), run: None, incoming_file: Vec::new(), questions: VecDeque::new() }
     }
 
     /// Takes a request. Call `work` next.
     pub fn receive(&mut self, message: &[u8]) {
-        match decode(message) {
+        let (request, rest) = decode_start(message);
+        match request {
             Request::Run { id, run } => {
                 self.run = Some(id);
                 self.workspace.start(run);
@@ -40,6 +42,12 @@ impl Server {
             // The newest question is the one that the user is waiting for.
             Request::Ask { id, question } => self.questions.push_front((id, question.answer(self.workspace.moment()))),
             Request::Forget { id } => self.questions.retain(|(other, _)| *other != id),
+            Request::FilePiece { length } => {
+                self.incoming_file.reserve_exact(length as usize - self.incoming_file.len());
+                self.incoming_file.extend_from_slice(rest);
+            }
+            Request::AddFile(name) => self.set_file(&name, true),
+            Request::RemoveFile(name) => self.set_file(&name, false),
         }
     }
 
@@ -49,6 +57,12 @@ impl Server {
         self.continue_run(deadline);
         while self.continue_question() && now() < deadline {}
         self.run.is_some() || !self.questions.is_empty()
+    }
+
+    /// Any run under way stops here, since the one that follows takes its place.
+    fn set_file(&mut self, name: &str, exists: bool) {
+        self.run = None;
+        self.workspace.set_file(name, exists.then(|| std::mem::take(&mut self.incoming_file)));
     }
 
     fn continue_run(&mut self, deadline: f64) {

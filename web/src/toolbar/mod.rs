@@ -24,6 +24,7 @@ pub fn Toolbar() -> Html {
             <div class="tools">
                 <crate::lessons::LessonGallery />
                 <Menu label="Sample data">{sample_buttons(&app)}</Menu>
+                <crate::import::ImportButton />
                 <crate::share::ShareButtons />
             </div>
         </div>

@@ -9,7 +9,7 @@ mod write;
 use std::rc::Rc;
 
 use super::execution::Execution;
-use super::read::Reader;
+use super::read::{Reader, file};
 use super::{Event, Table, TableId};
 use crate::error::{At, Error, Result};
 use crate::formats::{self, Format};
@@ -37,6 +37,9 @@ impl Execution {
         let columns = self.inserted_columns(&named, &table, &insert.columns)?;
         match &insert.source {
             InsertSource::Query(query) => {
+                let specs = Vec::from_iter(columns.iter().map(|&column| &table.definition.columns.specs()[column]));
+                let structured = file::with_structure(query, &specs);
+                let query = structured.as_ref().unwrap_or(query);
                 self.environment = expr::with_settings(&self.environment, &query.first_select().settings)?;
                 // Only a query whose rows come in a known order can be recognised when it is sent again.
                 let mut pipeline = Pipeline::new(self, &table.id, true, query.first_select().order_by_all)?;

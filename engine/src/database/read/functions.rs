@@ -15,6 +15,7 @@ use crate::types::{Block, Column, DataType, Field, Value, supertype_or_variant};
 
 pub fn call(reader: &Reader, call: &ast::Function, environment: &Environment) -> Result<Option<Rc<dyn Table>>> {
     let function = match call.name.as_str() {
+        "file" => return super::file::table(&reader.database, call, environment).map(Some),
         "merge" => merge,
         "mergeTreeIndex" => merge_tree_index,
         _ => return Ok(None),

@@ -1,5 +1,6 @@
 //! The database as a query sees it.
 
+pub(super) mod file;
 mod functions;
 mod merged;
 mod parts;

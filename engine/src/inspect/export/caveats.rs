@@ -76,7 +76,10 @@ impl Caveat {
                  statement may not see it."
             }
             Self::SingleNode => "Replicated and Shared engines and ON CLUSTER are written for a single node.",
-            Self::Files => "The files that the script reads must be in the server's user_files folder.",
+            Self::Files => {
+                "Imported files are not included: put them in the server's user_files folder. The server reads only \
+                 clean ones as they are read here: no title or totals, decimal points, and dates as 2024-01-31."
+            }
             Self::LeftOut => "Statements that fail and change nothing are commented out.",
             Self::Unchecked => {
                 "Some statements have not run in Mergescope, so their results are unchecked. Among them, an OPTIMIZE \

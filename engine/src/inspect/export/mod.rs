@@ -37,7 +37,7 @@ impl Question for ForClickHouse {
         let setup = Script::new(moment.records.first().map_or(String::new(), |setup| setup.statements().join(";\n")));
         let mut writer = Writer {
             translator: Translator::new(&[setup.text(), moment.script.text()].concat()),
-            database: Database::default(),
+            database: Database::with_files(moment.database().files.clone()),
             body: String::new(),
         };
         for step in setup.steps() {

@@ -10,6 +10,7 @@ use super::caveats::{Caveat, Caveats};
 use super::comment;
 use crate::database::{Database, Event, Outcome, PartChange, Table, TableId};
 use crate::error::{Code, Error};
+use crate::formats::file::DOUBTS;
 use crate::inspect::scene::CardId;
 use crate::sql::ast::{self, InsertSource, StatementKind, System};
 use crate::sql::scan::Scanner;
@@ -56,7 +57,7 @@ impl Translator {
         let facts = Facts { has_run: facts.has_run && (failure.is_none() || clickhouse_failure.is_some()), ..facts };
         self.caveats.extend((!facts.has_run).then_some(Caveat::Unchecked));
         self.caveats.extend(Caveat::in_text(sql));
-        let sql = &self.without_cluster(sql);
+        let Some(sql) = &without_file_settings(self.without_cluster(sql)) else { return comment(&format!("{sql};")) };
         let Ok(statement) = parse_statement(sql) else { return format!("{sql};") };
         self.note_group_order(&statement, facts);
         let text = self.rewrite(sql, &statement, facts).unwrap_or_else(|| format!("{sql};"));
@@ -262,4 +263,20 @@ fn schedule(table: &str, names: &[String], are_names_sure: bool) -> String {
     let names = Vec::from_iter(names.iter().map(quote_string)).join(", ");
     let merge = format!("SYSTEM SCHEDULE MERGE {table} PARTS {names};\nSYSTEM SYNC MERGES {table};");
     if are_names_sure { merge } else { format!("SET max_execution_time = 60;\n{merge}\nSET max_execution_time = 0;") }
+}
+
+/// A server would refuse the settings that only Mergescope has. Nothing if the statement sets no others.
+fn without_file_settings(mut sql: String) -> Option<String> {
+    while sql.contains("mergescope_file_") {
+        let pieces = Vec::from_iter(Scanner::new(&sql, 0).significant());
+        let is_setting = |four: &[(_, &str)]| DOUBTS.iter().any(|it| it.setting == four[1].1) && four[2].1 == "=";
+        let Some(at) = pieces.windows(4).position(is_setting) else { break };
+        let end = |index: usize| pieces[index].0.span.range().end;
+        let range = match pieces.get(at + 4) {
+            Some((_, ",")) => end(at)..end(at + 4),
+            _ => end(at.checked_sub(1)?)..end(at + 3),
+        };
+        sql.replace_range(range, "");
+    }
+    Some(sql)
 }

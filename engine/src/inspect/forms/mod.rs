@@ -1,11 +1,13 @@
-//! Forms that write SQL: a new table, a new view, and rows.
+//! Forms that write SQL: a new table, a new view, rows, and the import of a file.
 
+mod import;
 mod rows;
 mod table;
 #[cfg(test)]
 mod tests;
 mod view;
 
+pub use import::{NewImport, Preview, PreviewColumn};
 pub use rows::{NewRows, pasted_cells};
 pub use table::{ColumnDraft, NewTable, TABLE_ENGINES};
 pub use view::{AGGREGATES, Measure, NewView};

@@ -1,5 +1,7 @@
 use super::*;
+use crate::inspect::export::ForClickHouse;
 use crate::inspect::rows::{RowSource, RowsOf};
+use crate::inspect::script::Document;
 use crate::inspect::workspace::Workspace;
 
 const SALES: &str = "
@@ -83,4 +85,33 @@ fn pasted_cells_lose_their_header_and_keep_quoted_line_breaks() {
         pasted_cells("Shop\tTOTAL\r\n\"a\nb\"\t1\r\n\r\nc\t\r\n", &["shop", "total"]),
         [["a\nb", "1"], ["c", ""]]
     );
+}
+
+#[test]
+fn an_import_asks_then_writes_sql_that_runs_and_exports() {
+    let mut workspace = Workspace::running(SALES);
+    let document = |sql: &str| Document::new("", &format!("{SALES}\n{sql}"));
+    workspace.set_file("it's.csv", Some("Day;Shop;Total\n01/02/2026;c;\n02/02/2026;d;5\n".into()));
+    workspace.go(&document(""));
+    let mut import = NewImport { file: "it's.csv".into(), rows_per_insert: Some(1), ..NewImport::default() };
+    let setting = workspace.ask(import.clone()).doubt.unwrap();
+    import.answers.push((setting, "DMY".into()));
+    let new_table = workspace.ask(import.clone()).sql.unwrap();
+    assert!(new_table.starts_with("CREATE TABLE it_s\n(\n  Day Date,\n  Shop String,\n  Total Nullable(Int64)\n)"));
+
+    let existing = workspace.ask(NewImport { into: Some(id("sales")), ..import }).sql.unwrap();
+    let script = document(&format!("{new_table}\n{existing}"));
+    let totals = |workspace: &Workspace| {
+        let sql = "SELECT _part, toDate(day), total FROM sales WHERE shop > 'a' ORDER BY day";
+        String::from_utf8(workspace.moment().database().clone().query(sql, "CSV").unwrap()).unwrap().replace('"', "")
+    };
+    workspace.go(&script);
+    assert_eq!(totals(&workspace), "all_2_2_0,2026-02-01,7\nall_3_3_0,2026-02-02,5\n");
+    let export = workspace.ask(ForClickHouse).sql;
+    assert!(export.contains("format_csv_delimiter = ';',\n  max_block_size = 1,"), "{export}");
+    assert!(export.contains("Imported files are not included") && !export.contains("mergescope_file"));
+
+    workspace.set_file("it's.csv", Some("Day;Shop;Total\n13/02/2026;e;1\n".into()));
+    workspace.go(&script);
+    assert_eq!(totals(&workspace), "all_2_2_0,2026-02-13,1\n");
 }

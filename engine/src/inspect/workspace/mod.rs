@@ -16,6 +16,7 @@ use super::scene::Scene;
 use super::script::{Document, Script};
 use crate::database::{Database, Outcome};
 use crate::error::Code;
+use crate::formats::file::{Files, files_named};
 use crate::runtime::{Progress, memory};
 use record::{Task, Watch};
 
@@ -27,6 +28,7 @@ pub struct Workspace {
     stopwatch: fn() -> f64,
     budget: u64,
     script: Rc<Script>,
+    files: Files,
     /// What each step must do, by position: the set-up comes first.
     tasks: Vec<Task>,
     /// What the tasks that have run left.
@@ -73,6 +75,7 @@ impl Workspace {
             stopwatch,
             budget: MEMORY_BUDGET,
             script: Rc::default(),
+            files: Files::default(),
             tasks: Vec::new(),
             records: Vec::new(),
             target: 0,
@@ -92,6 +95,24 @@ impl Workspace {
         self.target = run.position.min(self.script.steps().len()).min(blocked.unwrap_or(usize::MAX));
         let next = self.next_position();
         self.running.take_if(|running| running.position >= unchanged || Some(running.position) != next);
+    }
+
+    /// Adds, replaces or, without bytes, removes a file. Call `start` next: the steps that name it run again.
+    pub fn set_file(&mut self, name: &str, bytes: Option<Vec<u8>>) {
+        match bytes {
+            Some(bytes) => self.files.insert(name, bytes),
+            None => self.files.remove(name),
+        }
+        let names_it = |sql: &String| files_named(sql).iter().any(|named| named == name);
+        let first_reader = self.records.iter().position(|record| record.statements().iter().any(names_it));
+        self.records.truncate(first_reader.unwrap_or(usize::MAX));
+        self.running = None;
+        for record in &self.records {
+            if let Some(mut outcome) = record.outcome().map(Rc::unwrap_or_clone) {
+                outcome.database.files = self.files.clone();
+                record.keep(outcome);
+            }
+        }
     }
 
     /// Drops the step under way, and settles for the last one that is done.
@@ -161,7 +182,7 @@ impl Workspace {
 
     fn begin(&self, position: usize) -> Running {
         let previous = position.checked_sub(1).and_then(|previous| self.records[previous].outcome());
-        let before = previous.map(|outcome| outcome.database.clone()).unwrap_or_default();
+        let before = previous.map_or_else(|| Database::with_files(self.files.clone()), |it| it.database.clone());
         let (task, watch) = (self.tasks[position].clone(), Rc::new(Watch::default()));
         let watched = watch.clone();
         let future = Box::pin(async move { (before.clone(), task.run(before, &watched).await) });

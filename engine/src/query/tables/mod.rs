@@ -61,15 +61,19 @@ fn structure(argument: &Expr, environment: &Environment) -> Result<Schema> {
     let Some(text) = argument.as_constant().and_then(|value| value.as_bytes()) else {
         crate::bail!(BadArguments, "The structure of a table function is a string such as 'a UInt8, b String'");
     };
+    structure_of(&String::from_utf8_lossy(text), environment)
+}
+
+pub fn structure_of(text: &str, environment: &Environment) -> Result<Schema> {
     let field = |column: sql::ast::ColumnDef| {
         let written = column.data_type.ok_or_else(|| crate::error!(SyntaxError, "{} needs a type", column.name))?;
         Ok(Field::new(column.name, resolve_type(&written, environment)?))
     };
-    let columns = sql::parse_structure(&String::from_utf8_lossy(text));
+    let columns = sql::parse_structure(text);
     columns.and_then(|columns| columns.into_iter().map(field).collect()).map_err(Error::without_span)
 }
 
-fn report_read(environment: &Environment, block: &Block) {
+pub fn report_read(environment: &Environment, block: &Block) {
     environment.work.report(|progress| {
         progress.rows_read += block.rows as u64;
         progress.bytes_read += block.memory_bytes();

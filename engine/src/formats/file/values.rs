@@ -1,0 +1,102 @@
+//! Reads the cells of one column as one type. What ClickHouse would wrap, clamp or make up is an error here.
+
+use super::records::{Cell, CellKind};
+use super::spelling::{Dated, date, is_nothing, number};
+use crate::error::{Code, Error, Result};
+use crate::runtime::Environment;
+use crate::types::text::Parser;
+use crate::types::{ColumnBuilder, DataType, Value};
+
+/// Floats hold every whole number below this.
+const EXACT_FLOATS: f64 = 9e15;
+
+pub struct ValueReader {
+    pub data_type: DataType,
+    parser: Parser,
+    has_decimal_comma: bool,
+    is_month_first: bool,
+}
+
+impl ValueReader {
+    pub fn new(
+        data_type: &DataType,
+        has_decimal_comma: bool,
+        is_month_first: bool,
+        environment: &Environment,
+    ) -> Result<Self> {
+        let mut parser = Parser::new(data_type, environment)?;
+        parser.is_checked = true;
+        Ok(Self { data_type: data_type.clone(), parser, has_decimal_comma, is_month_first })
+    }
+
+    pub fn push(&self, builder: &mut ColumnBuilder, cell: &Cell) -> Result<()> {
+        match self.data_type.base() {
+            DataType::String if cell.kind != CellKind::Missing => builder.push_bytes(cell.text.as_bytes()),
+            _ => builder.push(&self.read(cell)?),
+        }
+        Ok(())
+    }
+
+    pub fn read(&self, cell: &Cell) -> Result<Value> {
+        let (base, text) = (self.data_type.base(), cell.text.trim());
+        if base.is_string() && cell.kind != CellKind::Missing {
+            return self.parser.parse(cell.text.as_bytes());
+        } else if text.is_empty() || (self.data_type.is_nullable() && is_nothing(text)) {
+            return Ok(self.data_type.value_when_omitted());
+        }
+        match base {
+            DataType::Bool => self.parser.parse(text.as_bytes()),
+            _ if base.is_number() => self.read_number(text, self.has_decimal_comma && cell.kind != CellKind::Json),
+            _ if base.is_date_or_time() => self.read_date(text),
+            _ if cell.kind == CellKind::Json => {
+                let mut builder = ColumnBuilder::new(&self.data_type);
+                self.parser.push_json(&mut builder, text)?;
+                Ok(builder.finish().value(0))
+            }
+            _ => self.parser.parse(text.as_bytes()),
+        }
+    }
+
+    fn read_number(&self, text: &str, has_decimal_comma: bool) -> Result<Value> {
+        let mut plain = number(text, has_decimal_comma).ok_or_else(|| self.refusal(text, ""))?;
+        let is_integer = self.data_type.base().is_integer();
+        if is_integer && plain.contains(['.', 'e', 'E', 'n']) {
+            let whole = plain.parse::<f64>().ok().filter(|value| value.fract() == 0.0 && value.abs() < EXACT_FLOATS);
+            plain = (whole.ok_or_else(|| self.refusal(text, ""))? as i64).to_string().into();
+        }
+        let is_exact = |value: &Value| !is_integer || plain.parse().ok().is_none_or(|n| value.as_integer() == Some(n));
+        let value = self.parser.try_parse(plain.as_bytes()).ok().filter(is_exact);
+        value.ok_or_else(|| self.refusal(text, ", since it does not fit"))
+    }
+
+    fn read_date(&self, text: &str) -> Result<Value> {
+        let base = self.data_type.base();
+        let Some(Dated { date: (year, month, day), time }) = date(text, self.is_month_first) else {
+            let whole = text.split('.').next().unwrap_or_default();
+            return match whole.bytes().all(|byte| byte.is_ascii_digit()).then_some(whole.len()) {
+                Some(8) if whole == text => self
+                    .read_date(&format!("{}-{}-{}", &text[..4], &text[4..6], &text[6..]))
+                    .map_err(|_| self.refusal(text, "")),
+                Some(9..) if !base.is_date() => self.parser.parse(text.as_bytes()),
+                Some(5) => Err(self.refusal(text, ". If it is a spreadsheet's day number, format it as a date there")),
+                _ => Err(self.refusal(text, "")),
+            };
+        };
+        let (first, last) = match base {
+            DataType::Date => ((1970, 1, 1), (2149, 6, 6)),
+            DataType::DateTime(_) => ((1970, 1, 1), (2106, 2, 6)),
+            _ => ((0, 1, 1), (9999, 12, 31)),
+        };
+        if !(first..=last).contains(&(year, month, day)) {
+            return Err(self.refusal(text, ", since it is outside that type's range"));
+        }
+        let time = if base.is_date() { "" } else { time };
+        let plain = format!("{year:04}-{month:02}-{day:02} {time}");
+        self.parser.try_parse(plain.trim_end().as_bytes()).map_err(|_| self.refusal(text, ""))
+    }
+
+    fn refusal(&self, text: &str, reason: &str) -> Error {
+        let plain = self.parser.error(Code::CannotParseInputAssertionFailed, text.as_bytes());
+        Error::new(plain.code(), format_args!("{}{reason}", plain.message()))
+    }
+}
