@@ -1,8 +1,9 @@
 // Runs the named suites, or all of them: `npm test -- native wasm build package browser`.
+import { spawn } from 'node:child_process';
 import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fail, root, run } from './shell.js';
-import { findChromium, setUpToolchain } from './toolchain.js';
+import { WASM_TARGET, findChromium, setUpToolchain } from './toolchain.js';
 
 /** @type {Record<string, () => void>} */
 const SUITES = {
@@ -14,8 +15,21 @@ const SUITES = {
 };
 
 setUpToolchain();
-for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(SUITES)) {
+const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(SUITES);
+if (names.indexOf('build') > 0) compileAhead();
+for (const name of names) {
   (SUITES[name] ?? fail(`There is no suite ${name}. The suites are: ${Object.keys(SUITES).join(', ')}.`))();
+}
+
+/**
+ * The optimized build is long and uses one core, so it starts beside the suites before it. Its own suite then waits for
+ * Cargo's lock, and reports any error.
+ * @returns {void}
+ */
+function compileAhead() {
+  const args = ['build', '--release', '--package', 'mergescope-web', '--target', WASM_TARGET];
+  const compiler = spawn('cargo', args, { cwd: root, stdio: 'ignore' });
+  process.on('exit', () => compiler.kill());
 }
 
 /** @returns {void} */
