@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Write engine/src/functions/clickhouse_names.txt from real ClickHouse.
+"""Write engine/compute/src/functions/clickhouse_names.txt from real ClickHouse.
 
     pip install chdb==4.6.0 chdb-core==26.11.1
     scripts/function-names.py
@@ -19,5 +19,5 @@ QUERY: str = """
     ORDER BY function
 """
 
-target: Path = Path(__file__).parent.parent / "engine/src/functions/clickhouse_names.txt"
+target: Path = Path(__file__).parent.parent / "engine/compute/src/functions/clickhouse_names.txt"
 target.write_bytes(chdb.query(QUERY, "TSVRaw").bytes())

@@ -3,23 +3,11 @@
 //! The engine has no DOM, I/O, real clock or ambient randomness: its state is a pure function of the statements that
 //! it has run. Modules are listed in dependency order, and each imports only from those above it.
 
-pub mod error;
+pub use mergescope_types::{bail, error, runtime, types};
 
-pub mod runtime;
+pub use mergescope_sql as sql;
 
-pub mod types;
-
-pub mod sql;
-
-pub mod functions;
-
-pub mod aggregates;
-
-pub mod expr;
-
-pub mod storage;
-
-pub mod formats;
+pub use mergescope_compute::{aggregates, expr, formats, functions, storage};
 
 pub mod query;
 

@@ -5,12 +5,10 @@
 
 mod analyze;
 mod build;
-mod catalog;
-mod operators;
-mod steps;
-mod tables;
 
 use std::rc::Rc;
+
+use mergescope_compute::execute::{catalog, operators, steps, tables};
 
 pub use build::stored_query;
 pub use catalog::{

@@ -4,6 +4,7 @@ mod clock;
 mod columns;
 mod files;
 mod jobs;
+mod memory;
 mod pruning;
 mod selector;
 

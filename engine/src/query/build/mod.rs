@@ -19,6 +19,8 @@ use super::steps::{
     Aggregation, ArrayJoin, Combination, Correlated, Definition, Scan, Step, Window, substitute, types_of,
 };
 use crate::error;
+use mergescope_compute::execute::block_rows;
+
 use crate::error::Result;
 use crate::expr::{Expr, Summary};
 use crate::runtime::Environment;
@@ -358,8 +360,4 @@ fn columns_of(definitions: &[Definition]) -> Vec<Expr> {
 
 fn is_volatile(expr: &Expr) -> bool {
     expr.summary().is_volatile
-}
-
-pub fn block_rows(environment: &Environment) -> usize {
-    environment.settings.max_block_size.clamp(1, 1 << 24) as usize
 }

@@ -1,0 +1,150 @@
+//! `GROUP BY`. Groups leave in the order in which they were first seen.
+
+use super::{Operator, Pieces, Pull, Runtime, Stream};
+use crate::error::Result;
+use crate::execute::steps::{AggregateCall, Aggregation};
+use crate::expr::Expr;
+use crate::types::{Block, Column, DataType, GroupIndex, Grouping, States, Value, rows_where};
+
+/// The input holds the keys, then the arguments of each call, or with `merges_states` its states. The output holds the keys, the results and the number
+/// of the grouping set. `having` is over the output.
+pub fn aggregate(
+    input: Stream,
+    aggregation: &Aggregation,
+    calls: Vec<AggregateCall>,
+    merges_states: bool,
+    having: Option<Expr>,
+    runtime: Runtime,
+) -> Stream {
+    let set = |keys: &Vec<usize>| {
+        let starts_with_row = keys.is_empty() && aggregation.has_row_when_empty;
+        GroupingSet {
+            keys: keys.iter().map(|&key| (key, Vec::new())).collect(),
+            index: GroupIndex::default(),
+            groups: starts_with_row.into(),
+            states: calls.iter().map(|call| call.function.states(starts_with_row.into())).collect(),
+        }
+    };
+    let sets: Vec<GroupingSet> = aggregation.sets.iter().map(set).collect();
+    Box::new(Aggregate {
+        input: Some(input),
+        key_types: aggregation.keys.iter().map(|key| key.column.data_type().clone()).collect(),
+        sets: sets.into_iter(),
+        next_set: 0,
+        calls,
+        merges_states,
+        having,
+        with_totals: aggregation.with_totals,
+        totals_ignore_having: aggregation.totals_ignore_having,
+        totals: None,
+        output: Pieces::default(),
+        runtime,
+    })
+}
+
+struct Aggregate {
+    /// Dropped once it has been read.
+    input: Option<Stream>,
+    key_types: Vec<DataType>,
+    sets: std::vec::IntoIter<GroupingSet>,
+    next_set: usize,
+    calls: Vec<AggregateCall>,
+    merges_states: bool,
+    having: Option<Expr>,
+    with_totals: bool,
+    totals_ignore_having: bool,
+    totals: Option<Block>,
+    output: Pieces,
+    runtime: Runtime,
+}
+
+struct GroupingSet {
+    /// The position of each key, and its value for each group, in pieces.
+    keys: Vec<(usize, Vec<Column>)>,
+    index: GroupIndex,
+    groups: usize,
+    states: Vec<Box<dyn States>>,
+}
+
+impl Operator for Aggregate {
+    fn pull(&mut self) -> Result<Pull> {
+        if let Some(input) = &mut self.input {
+            if let Some(block) = next_block!(input) {
+                for set in self.sets.as_mut_slice() {
+                    set.add(&block, self.key_types.len(), &self.calls, self.merges_states)?;
+                }
+                self.runtime.spend(block.rows.saturating_mul(self.sets.len() - 1));
+                return Ok(Pull::Busy);
+            }
+            self.input = None;
+        }
+        if self.output.is_spent() {
+            let Some(set) = self.sets.next() else { return Ok(Pull::Done) };
+            self.output = Pieces::new(self.finish(set)?);
+        }
+        Ok(self.output.next(&self.runtime).into())
+    }
+
+    fn totals(&mut self) -> Result<Option<Block>> {
+        Ok(self.totals.clone())
+    }
+}
+
+impl Aggregate {
+    fn finish(&mut self, mut set: GroupingSet) -> Result<Block> {
+        let mut block = self.result(&set, self.next_set)?;
+        self.next_set += 1;
+        if let Some(having) = &self.having {
+            let kept = rows_where(&having.evaluate(&block)?.truth());
+            block = block.keep(&kept);
+            if !self.totals_ignore_having {
+                set.states.iter_mut().for_each(|states| *states = states.take(&kept));
+            }
+        }
+        if std::mem::take(&mut self.with_totals) {
+            for (states, call) in set.states.iter_mut().zip(&self.calls) {
+                let mut total = call.function.states(1);
+                total.merge(Grouping::All { group: 0, rows: states.rows() }, &**states)?;
+                *states = total;
+            }
+            let total = GroupingSet { keys: Vec::new(), groups: 1, ..set };
+            self.totals = Some(self.result(&total, self.next_set + self.sets.len())?);
+        }
+        Ok(block)
+    }
+
+    fn result(&self, set: &GroupingSet, number: usize) -> Result<Block> {
+        let mut columns: Vec<Column> = self.key_types.iter().map(|key| Column::defaults(key, set.groups)).collect();
+        for (position, pieces) in set.keys.iter().filter(|key| !key.1.is_empty()) {
+            let key = Column::concat(pieces);
+            let gains_nulls = self.key_types[*position].is_nullable() && key.slice(0..1).split_nulls().0.is_none();
+            columns[*position] = if gains_nulls { Column::nullable(vec![0; set.groups], key) } else { key };
+        }
+        for states in &set.states {
+            columns.push(states.finalize()?);
+        }
+        columns.push(Column::constant(&DataType::UInt64, &Value::UInt(number as u64), set.groups));
+        Ok(Block::new(columns, set.groups))
+    }
+}
+
+impl GroupingSet {
+    fn add(&mut self, block: &Block, all_keys: usize, calls: &[AggregateCall], merges_states: bool) -> Result<()> {
+        let keys: Vec<Column> = self.keys.iter().map(|key| block.columns[key.0].clone()).collect();
+        let groups = (!keys.is_empty()).then(|| self.index.insert(&keys, block.rows));
+        self.groups = self.index.len().max(1);
+        if let Some(groups) = groups.as_ref().filter(|groups| !groups.first_rows.is_empty()) {
+            self.keys.iter_mut().zip(&keys).for_each(|((_, pieces), key)| pieces.push(key.take(&groups.first_rows)));
+        }
+        let whole = Grouping::All { group: 0, rows: block.rows };
+        let grouping = groups.as_ref().map_or(whole, |groups| Grouping::Each(&groups.ids));
+        let mut arguments = &block.columns[all_keys..];
+        for (states, call) in self.states.iter_mut().zip(calls) {
+            let (own, rest) = arguments.split_at(if merges_states { 1 } else { call.arguments.len() });
+            states.resize(self.groups);
+            if merges_states { states.merge(grouping, &*own[0].states()) } else { states.add(grouping, own) }?;
+            arguments = rest;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,215 @@
+//! Window functions. Rows leave in the window's order.
+
+use std::ops::Range;
+
+use super::frames::{Layout, Segments};
+use super::sort::{SORT_BYTES_PER_ROW, sort_keys};
+use super::{Collector, Operator, Pull, Runtime, Stream};
+use crate::bail;
+use crate::error::Result;
+use crate::execute::steps::{OrderKey, Window, WindowCall, WindowFunction};
+use crate::expr::gather;
+use crate::runtime::memory;
+use crate::types::{AggregateFunction, Block, Column, Grouping, NO_GROUP, SortKey, States, sort_into_runs};
+
+/// How many rows of frames one block of output may take to compute.
+const FRAME_ROWS_PER_BLOCK: usize = 200_000;
+
+/// The input holds `carried` columns, the partition keys, the order keys and the arguments of each call. The output
+/// holds the carried columns and the results.
+pub fn window(input: Stream, carried: usize, window: &Window, calls: Vec<WindowCall>, runtime: Runtime) -> Stream {
+    Box::new(WindowOperator {
+        input: Collector::new(input),
+        carried,
+        partition_keys: window.partition_by.len(),
+        order_by: window.order_by.clone(),
+        calls: calls.into_iter().map(|call| Running { call, arguments: Vec::new(), last: None }).collect(),
+        sorted: None,
+        given: 0,
+        runtime,
+    })
+}
+
+struct WindowOperator {
+    input: Collector,
+    carried: usize,
+    partition_keys: usize,
+    order_by: Vec<OrderKey>,
+    calls: Vec<Running>,
+    sorted: Option<(Block, Layout)>,
+    given: usize,
+    runtime: Runtime,
+}
+
+struct Running {
+    call: WindowCall,
+    arguments: Vec<Column>,
+    /// For an aggregate: the latest frame and its state, which the next frame extends if it starts at the same row.
+    last: Option<(Range<usize>, Box<dyn States>)>,
+}
+
+impl Operator for WindowOperator {
+    fn pull(&mut self) -> Result<Pull> {
+        if let Some(block) = next_block!(self.input) {
+            self.arrange(block)?;
+        }
+        let Some((block, layout)) = self.sorted.as_ref().filter(|sorted| self.given < sorted.0.rows) else {
+            return Ok(Pull::Done);
+        };
+        let mut rows = self.given..block.rows.min(self.given + self.runtime.block_rows);
+        for running in &self.calls {
+            rows.end = running.affordable_end(layout, rows.clone());
+        }
+        self.given = rows.end;
+        self.runtime.spend(if rows.end < block.rows { FRAME_ROWS_PER_BLOCK } else { rows.len() });
+        let mut output = block.slice(rows.clone());
+        for running in &mut self.calls {
+            output.columns.push(running.compute(layout, rows.clone())?);
+        }
+        Ok(Pull::Block(output))
+    }
+
+    fn totals(&mut self) -> Result<Option<Block>> {
+        let Some(mut totals) = self.input.input.totals()? else { return Ok(None) };
+        totals.columns.truncate(self.carried);
+        let defaults = |running: &Running| Column::defaults(running.call.column.data_type(), totals.rows);
+        totals.columns.extend(Vec::from_iter(self.calls.iter().map(defaults)));
+        Ok(Some(totals))
+    }
+}
+
+impl WindowOperator {
+    fn arrange(&mut self, block: Block) -> Result<()> {
+        memory::reserve(block.rows as u64 * 2 * SORT_BYTES_PER_ROW + block.memory_bytes())?;
+        let (partition_by, rest) = block.columns[self.carried..].split_at(self.partition_keys);
+        let mut keys: Vec<SortKey> = partition_by.iter().cloned().map(SortKey::ascending).collect();
+        let partitions = sort_into_runs(&keys, block.rows);
+        keys.extend(sort_keys(&self.order_by, rest));
+        let peers = if self.order_by.is_empty() { partitions.clone() } else { sort_into_runs(&keys, block.rows) };
+        let mut arguments = rest[self.order_by.len()..].iter().map(|argument| argument.take(&peers.order));
+        for running in &mut self.calls {
+            running.arguments = arguments.by_ref().take(running.call.arguments.len()).collect();
+        }
+        let key = self.order_by.first().map(|key| (rest[0].take(&peers.order), key.descending));
+        let carried = Block::new(block.columns[..self.carried].to_vec(), block.rows).take(&peers.order);
+        let layout = Layout { partitions: Segments::new(partitions.bounds), peers: Segments::new(peers.bounds), key };
+        self.sorted = Some((carried, layout));
+        Ok(())
+    }
+}
+
+impl Running {
+    fn affordable_end(&self, layout: &Layout, mut rows: Range<usize>) -> usize {
+        if !matches!(self.call.function, WindowFunction::Aggregate(_)) || self.call.frame.start.is_none() {
+            return rows.end;
+        }
+        let (mut cost, mut previous, end) = (0, 0..0, rows.end);
+        let too_dear = rows.find(|&row| {
+            let frame = layout.frame(&self.call.frame, row);
+            cost += if frame == previous { 0 } else { frame.len() };
+            previous = frame;
+            cost > FRAME_ROWS_PER_BLOCK
+        });
+        too_dear.map_or(end, |row| row + 1)
+    }
+
+    fn compute(&mut self, layout: &Layout, rows: Range<usize>) -> Result<Column> {
+        let place = |row: usize| (row - layout.partitions.around(row).start) as u64;
+        let size = |row: usize| layout.partitions.around(row).len() as u64;
+        let integers = |value: &dyn Fn(usize) -> u64| rows.clone().map(value).collect();
+        let floats = |value: &dyn Fn(usize) -> f64| rows.clone().map(value).collect();
+        Ok(match self.call.function.clone() {
+            WindowFunction::RowNumber => integers(&|row| place(row) + 1),
+            WindowFunction::Rank => integers(&|row| place(layout.peers.around(row).start) + 1),
+            WindowFunction::DenseRank => integers(&|row| {
+                (layout.peers.number(row) - layout.peers.number(layout.partitions.around(row).start) + 1) as u64
+            }),
+            WindowFunction::PercentRank => {
+                floats(&|row| place(layout.peers.around(row).start) as f64 / (size(row) - 1).max(1) as f64)
+            }
+            WindowFunction::CumulativeDistribution => {
+                floats(&|row| (place(layout.peers.around(row).end - 1) + 1) as f64 / size(row) as f64)
+            }
+            WindowFunction::Tile(tiles) => integers(&|row| {
+                let (small, larger) = (size(row) / tiles, size(row) % tiles);
+                match place(row).checked_sub(larger * (small + 1)) {
+                    Some(past_larger) => larger + past_larger / small + 1,
+                    None => place(row) / (small + 1) + 1,
+                }
+            }),
+            WindowFunction::Neighbour { looks_ahead } => self.pick(layout, rows, 0, &|row, _, distance| {
+                if looks_ahead { row.saturating_add(distance) } else { row - distance }
+            })?,
+            WindowFunction::NthValue => self.pick(layout, rows, 1, &|_, start, nth| start.saturating_add(nth - 1))?,
+            WindowFunction::Aggregate(function) => self.aggregate(&*function, layout, rows)?,
+        })
+    }
+
+    /// The first argument at the row that `target` gives for (row, start of frame, second argument), if that is in the
+    /// frame. Otherwise the third argument, or the default.
+    fn pick(
+        &self,
+        layout: &Layout,
+        rows: Range<usize>,
+        least: i64,
+        target: &dyn Fn(i64, i64, i64) -> i64,
+    ) -> Result<Column> {
+        let distances = self.arguments[1].slice(rows.clone()).split_nulls().1.numbers::<i64>();
+        if distances.iter().any(|&distance| distance < least) {
+            bail!(BadArguments, "The offset of this window function must be at least {least}");
+        }
+        let source = |(row, &distance): (usize, &i64)| {
+            let frame = layout.frame(&self.call.frame, row);
+            let target = target(row as i64, frame.start as i64, distance);
+            if (frame.start as i64..frame.end as i64).contains(&target) { target as u32 } else { NO_GROUP }
+        };
+        let sources: Vec<u32> = rows.clone().zip(&*distances).map(source).collect();
+        let picked = gather(&self.arguments[0], Some(self.call.column.data_type()), &sources)?;
+        let Some(fallback) = self.arguments.get(2) else { return Ok(picked) };
+        let place = |(&source, at): (&u32, u32)| if source == NO_GROUP { at + sources.len() as u32 } else { at };
+        Ok(Column::concat(&[picked, fallback.slice(rows)]).take(&Vec::from_iter(sources.iter().zip(0..).map(place))))
+    }
+
+    fn aggregate(&mut self, function: &dyn AggregateFunction, layout: &Layout, rows: Range<usize>) -> Result<Column> {
+        let mut frames: Vec<Range<usize>> = Vec::new();
+        let mut frame_of_row = Vec::with_capacity(rows.len());
+        for frame in rows.map(|row| layout.frame(&self.call.frame, row)) {
+            if frames.last() != Some(&frame) {
+                frames.push(frame);
+            }
+            frame_of_row.push(frames.len() as u32 - 1);
+        }
+        let results = match self.call.frame.start {
+            Some(_) => self.aggregate_apart(function, &frames)?,
+            None => self.aggregate_growing(function, &frames)?,
+        };
+        gather(&results, None, &frame_of_row)
+    }
+
+    fn aggregate_apart(&self, function: &dyn AggregateFunction, frames: &[Range<usize>]) -> Result<Column> {
+        let (mut sources, mut groups) = (Vec::new(), Vec::new());
+        for (frame, group) in frames.iter().zip(0..) {
+            sources.extend(frame.start as u32..frame.end as u32);
+            groups.resize(sources.len(), group);
+        }
+        let arguments = self.arguments.iter().map(|argument| gather(argument, None, &sources));
+        let mut states = function.states(frames.len());
+        states.add(Grouping::Each(&groups), &arguments.collect::<Result<Vec<_>>>()?)?;
+        states.finalize()
+    }
+
+    fn aggregate_growing(&mut self, function: &dyn AggregateFunction, frames: &[Range<usize>]) -> Result<Column> {
+        let mut results = Vec::with_capacity(frames.len());
+        for frame in frames {
+            let extended = self.last.take().filter(|last| last.0.start == frame.start && last.0.end <= frame.end);
+            let (done, mut states) = extended.unwrap_or_else(|| (frame.start..frame.start, function.states(1)));
+            let new: Vec<Column> = self.arguments.iter().map(|argument| argument.slice(done.end..frame.end)).collect();
+            // Row by row, as ClickHouse adds floats in a window.
+            states.add(Grouping::Each(&vec![0; frame.end - done.end]), &new)?;
+            results.push(states.finalize()?);
+            self.last = Some((frame.clone(), states));
+            memory::reserve(0)?;
+        }
+        Ok(Column::concat(&results))
+    }
+}
