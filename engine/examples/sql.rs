@@ -1,7 +1,7 @@
 //! Runs a script on the engine and prints each statement's answer: `cargo run --example sql -- [FILE]`.
 //!
 //! With `--json` it answers a program instead: each line in is a statement as a JSON string, and each line out is
-//! `{"out": …}` or `{"error": …, "message": …}`.
+//! `{"out": …}` or `{"error": …, "message": …}`. The line `null` starts an empty database.
 
 use std::error::Error;
 use std::io::{Write, stdin, stdout};
@@ -39,7 +39,11 @@ fn run_script(script: &str) -> Result<(), Box<dyn Error>> {
 fn answer_lines() -> Result<(), Box<dyn Error>> {
     let mut database = Database::default();
     for line in stdin().lines() {
-        let answer = match database.query(&serde_json::from_str::<String>(&line?)?, FORMAT) {
+        let Some(statement) = serde_json::from_str::<Option<String>>(&line?)? else {
+            database = Database::default();
+            continue;
+        };
+        let answer = match database.query(&statement, FORMAT) {
             Ok(text) => json!({ "out": String::from_utf8_lossy(&text) }),
             Err(error) => json!({ "error": error.code().number(), "message": error.message() }),
         };

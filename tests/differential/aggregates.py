@@ -39,7 +39,7 @@ AGGREGATES = [
     Aggregate("{groupArray|groupArrayLast}", "<scalar>", "({1|3})", needs_order=True),
     Aggregate("groupArraySorted", "<key>", "(3)", has_fixed_bytes=False),
     Aggregate("groupUniqArray", "<key>", shown=SORTED, has_fixed_bytes=False),
-    Aggregate("{sumMap|minMap|maxMap}", "[assumeNotNull(<small>), 9], [assumeNotNull(<small>), 1]"),
+    Aggregate("{sumMap|minMap|maxMap}", "[ifNull(<small>, 0), 9], [ifNull(<small>, 0), 1]"),
     Aggregate("{sumMap|minMap|maxMap}", "<map>", has_fixed_bytes=False),
     Aggregate("groupBit{And|Or|Xor}", "<int>"),
     Aggregate("groupBitmap", "to{UInt8|UInt32}(<int>)", has_fixed_bytes=False),

@@ -42,18 +42,11 @@ def kind_of_difference(expected: dict, actual: dict) -> str | None:
     if theirs[0] == "" and len(theirs) > 3:
         # With totals and no rows, ClickHouse writes the header last.
         theirs = theirs[2:4] + theirs[:2] + theirs[4:]
-    if ours[1:] and theirs[1:] and plain_types(theirs[1]) == plain_types(ours[1]):
-        ours[1] = theirs[1]
     if theirs[:2] != ours[:2]:
         return "names" if theirs[:1] != ours[:1] else "types"
     if sorted(theirs) != sorted(ours):
         return "rows"
     return "order" if expected.get("ordered") and theirs != ours else None
-
-
-def plain_types(line: str) -> str:
-    """A known difference: a few functions keep `SimpleAggregateFunction(f, T)` in ClickHouse and give `T` here."""
-    return re.sub(r"SimpleAggregateFunction\(\w+, |\)", "", line)
 
 
 class Comparison:

@@ -9,6 +9,7 @@ import select
 import subprocess
 import sys
 import tempfile
+from itertools import groupby
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -16,6 +17,7 @@ sys.path.insert(0, str(ROOT / "tests"))
 import record  # noqa: E402
 
 SECONDS_PER_STATEMENT = 10
+MEMORY_DISK = Path("/dev/shm")
 
 
 class Stalled(Exception):
@@ -26,7 +28,7 @@ class ClickHouse:
     """One chDB server in a child process, emptied between scripts."""
 
     def __init__(self) -> None:
-        self.folder = tempfile.TemporaryDirectory()
+        self.folder = tempfile.TemporaryDirectory(dir=MEMORY_DISK if MEMORY_DISK.is_dir() else None)
         self.start()
 
     def start(self) -> None:
@@ -57,12 +59,12 @@ class ClickHouse:
             self.ask(sql)
 
     def can_run(self, sql: str) -> bool:
-        """SYSTEM SYNC MERGES would wait for ever for a merge of parts that are not neighbours."""
+        """SYSTEM SYNC MERGES would wait for ever for a merge that is impossible."""
         merge = re.match(r"SYSTEM SCHEDULE MERGE (\w+) PARTS (.*)", sql)
         if not merge:
             return True
         wanted = " ".join(re.findall(r"'(.*?)'", merge[2]))
-        return " " in wanted and any(wanted in " ".join(names) for names in self.parts(merge[1]))
+        return " " in wanted and any(wanted in " ".join(names) for names in self.mergeable_parts(merge[1]))
 
     def parts(self, table: str) -> list[list[str]]:
         """The names of each partition's active parts, in order."""
@@ -72,6 +74,11 @@ class ClickHouse:
         )
         return [names for [names] in rows]
 
+    def mergeable_parts(self, table: str) -> list[list[str]]:
+        """Stretches of neighbours that hold the same projections."""
+        projected = self.rows(f"SELECT parent_name FROM system.projection_parts WHERE table = '{table}' AND active")
+        return [list(alike) for names in self.parts(table) for _, alike in groupby(names, lambda name: [name] in projected)]
+
     def close(self) -> None:
         self.process.kill()
         self.process.join()
@@ -80,12 +87,14 @@ class ClickHouse:
 
 def serve(pipe, folder: str) -> None:
     with record.open_session(folder, background_merges=True) as session:
+        # With it, SummingMergeTree's FINAL also sums the expressions that the optimizer moves to PREWHERE.
+        session.query("SET optimize_move_to_prewhere_if_final = 0")
         while True:
             pipe.send(record.answer(session, pipe.recv()))
 
 
 class Mergescope:
-    """The `sql` example, started afresh for each script. A debug build is fast enough, and catches overflows."""
+    """The `sql` example, emptied between scripts. A debug build is fast enough, and catches overflows."""
 
     def __init__(self, program: Path) -> None:
         self.program = program
@@ -97,6 +106,9 @@ class Mergescope:
         return Path(os.environ.get("CARGO_TARGET_DIR", ROOT / "target"), "debug", "examples", "sql")
 
     def reset(self) -> None:
+        if self.process and self.process.poll() is None:
+            print("null", file=self.process.stdin, flush=True)
+            return
         self.close()
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
         self.process = subprocess.Popen([self.program, "--json"], text=True, env={"RUST_BACKTRACE": "0"}, **pipes)
@@ -107,6 +119,7 @@ class Mergescope:
         if ready and (line := self.process.stdout.readline()):
             return json.loads(line)
         self.process.kill()
+        self.process.wait()
         return {"error": "crash", "message": self.process.stderr.read().strip() or "no answer in time"}
 
     def close(self) -> None:

@@ -26,13 +26,13 @@ TEMPLATES: dict[str, list[str]] = {
         "{length|arrayUniq}(<array>)", "<ints>[{1|2|-1|5}]", "array{Sum|Min|Max}(<plain_ints>)", "{indexOf|countEqual}(<ints>, <small>)",
         "array{Count|FirstIndex|First}(x -> x > {0|2}, <plain_ints>)", "arrayReduce('{sum|max|uniqExact|count}', <ints>)", "<map>['{a|b|z}']", "length(<map>)", "tupleElement(<pair>, 1)",
         "{cityHash64|sipHash64|xxHash64|murmurHash3_32|halfMD5}(<string>)", "{cityHash64|sipHash64|intHash32|intHash64}(<int>)",
-        "JSON{ExtractInt|ExtractUInt|Length|Has}(assumeNotNull(<string>), '{a|d}')", "toInt8(<enum>)", "toUInt32(<ipv4>)", "bitmapCardinality(bitmapBuild(arrayMap(x -> toUInt32(x), <plain_ints>)))",
+        "JSON{ExtractInt|ExtractUInt|Length|Has}(ifNull(<string>, ''), '{a|d}')", "toInt8(<enum>)", "toUInt32(<ipv4>)", "bitmapCardinality(bitmapBuild(arrayMap(x -> toUInt32(x), <plain_ints>)))",
     ],
     "small": ["to{Int8|UInt8|Int16}(<int>)", "toInt32(<int> % 10)"],
     "wide": ["to{Int128|UInt128|Int256|UInt256}(<int>)", "(<wide> {+|-|*} <small>)"],
     "float": [
         "(<float> {+|-} <float>)", "(<float> * {2|0.5|3})", "(<small> / {2|4})", "toFloat{32|64}(<small>)", "abs(<float>)", "{least|greatest}(<float>, <float>)",
-        "({round|floor|ceil|trunc|roundBankers}(<float>) + 0)", "toFloat64Or{Null|Zero}(<string>)", "JSONExtractFloat(assumeNotNull(<string>), 'd', 2)",
+        "({round|floor|ceil|trunc|roundBankers}(<float>) + 0)", "toFloat64Or{Null|Zero}(<string>)", "JSONExtractFloat(ifNull(<string>, ''), 'd', 2)",
     ],
     "inexact": [
         "(<int> / <int>)", "(<float> / <float>)", "(<float> * <int>)", "round(<float> / 7, {1|3})", "round({sqrt|cbrt|sin|atan|log2}(abs(toFloat64(<float>)) + 1), 5)",
@@ -47,16 +47,16 @@ TEMPLATES: dict[str, list[str]] = {
         f"(<moment> {COMPARE} '{{2024-01-01|2024-02-29}}')", f"(<time> {COMPARE} <moment>)", f"(<pair> {COMPARE} <pair>)", "(<enum> {=|!=} '{new|paid}')", "(<uuid> = <uuid>)",
         "(<bool> {AND|OR} <bool>)", "(<bool> {AND|OR} <bool>)", "(NOT <bool>)", "xor(<bool>, <bool>)", "(<scalar> IS {|NOT }NULL)", "(<int> {|NOT }BETWEEN 1 AND {2|4})",
         "(<int> {|NOT }IN ({1, 2|0|3, -1, 300|2, NULL}))", "(<string> {|NOT }IN ('a', ''))", "((<small>, <string>) IN ((1, 'a'), (2, 'b')))",
-        "(<string> {LIKE|NOT LIKE|ILIKE} '{a%|%b%|_|%\\\\%%|A_ c}')", "match(<string>, '{^a|\\\\d+|(?i)п|[a-c]$}')", "{startsWith|endsWith}(<string>, '{a|b|}')", "multiSearchAny(assumeNotNull(<string>), ['b', '4'])",
+        "(<string> {LIKE|NOT LIKE|ILIKE} '{a%|%b%|_|%\\\\%%|A_ c}')", "match(<string>, '{^a|\\\\d+|(?i)п|[a-c]$}')", "{startsWith|endsWith}(<string>, '{a|b|}')", "multiSearchAny(ifNull(<string>, ''), ['b', '4'])",
         "has(<ints>, <small>)", "has(<strings>, 'a')", "has{Any|All}(<ints>, [1, 2])", "{empty|notEmpty}(<array>)", "array{Exists|All}(x -> x > 1, <plain_ints>)", "mapContainsKey(<map>, 'a')",
         "isValidJSON(<string>)", "toBool(<small> > 0)",
     ],
     "string": [
-        "toString(<any>)", "toString(<scalar>)", "concat(<string>, {'-'|<string>|<int>})", "{lower|upper|lowerUTF8|upperUTF8|reverseUTF8|trimBoth|trimLeft|hex|base64Encode|encodeURLComponent}(<string>)",
+        "toString(<any>)", "toString(<scalar>)", "assumeNotNull(ifNull(<string>, toNullable('none')))", "concat(<string>, {'-'|<string>|<int>})", "{lower|upper|lowerUTF8|upperUTF8|reverseUTF8|trimBoth|trimLeft|hex|base64Encode|encodeURLComponent}(<string>)",
         "{substringUTF8}(<string>, {1|2|-2}{|, 1|, 3})", "{leftUTF8|rightUTF8|repeat}(<string>, 2)", "{leftPadUTF8|rightPadUTF8}(<string>, 5, '*')", "replace{All|One}(<string>, '{a|,}', '{|xy}')",
         "replaceRegexp{All|One}(<string>, '([a-c])', '[\\\\1]')", "extract(<string>, '{\\\\d+|(\\\\w)b}')", "substringIndex(<string>, ',', {1|-1})",
         "{domain|domainWithoutWWW|path|protocol|queryString|topLevelDomain|cutQueryString|fragment}(<string>)", "extractURLParameter(<string>, '{q|r}')",
-        "JSONExtract{String|Raw}(assumeNotNull(<string>), 'b'{|, 'c'})", "formatDateTime(<moment>, '{%Y-%m-%d|%H:%i:%S|%b %e, %a|%j %V %u|%F %T}')", "{monthName|toTypeName}(<moment>)", "toTypeName(<any>)",
+        "JSONExtract{String|Raw}(ifNull(<string>, ''), 'b'{|, 'c'})", "formatDateTime(<moment>, '{%Y-%m-%d|%H:%i:%S|%b %e, %a|%j %V %u|%F %T}')", "{monthName|toTypeName}(<moment>)", "toTypeName(<any>)",
         "arrayStringConcat(<strings>{|, '/'})", "<strings>[{1|-1}]", "tupleElement(<pair>, 2)", "{hex|bin}(<int>)", "formatReadable{Size|Quantity}(<int>)", "hex({MD5|SHA256}(<string>))",
         "transform(<small>, [1, 2], ['one', 'two'], 'many')", "CASE <small> WHEN 1 THEN <string> WHEN 2 THEN 'two' ELSE '' END", "format('{}:{}', <string>, <int>)",
     ],
@@ -76,17 +76,17 @@ TEMPLATES: dict[str, list[str]] = {
     ],
     "plain_ints": ["arrayMap(x -> toInt16(ifNull(x, 0)), <ints>)", "range(toUInt8(ifNull(<int>, 0)) % 4)"],
     "strings": [
-        "[<string>, 'z']", "splitBy{Char|String}(',', assumeNotNull(<string>))", "extractAll(assumeNotNull(<string>), '[a-z]+')", "mapKeys(<map>)", "arrayMap(x -> toString(x), <plain_ints>)",
-        "array{Sort|Distinct|Reverse}(<strings>)", "arrayFilter(x -> x != '', <strings>)", "JSONExtractKeys(assumeNotNull(<string>))",
+        "[<string>, 'z']", "splitBy{Char|String}(',', ifNull(<string>, ''))", "extractAll(ifNull(<string>, ''), '[a-z]+')", "mapKeys(<map>)", "arrayMap(x -> toString(x), <plain_ints>)",
+        "array{Sort|Distinct|Reverse}(<strings>)", "arrayFilter(x -> x != '', <strings>)", "JSONExtractKeys(ifNull(<string>, ''))",
     ],
     "map": ["map('a', <small>, 'b', <small>)", "mapFilter((key, value) -> ifNull(value, 0) > 1, <map>)", "mapApply((key, value) -> (key, value + 1), <map>)", "mapSort(<map>)"],
     "pair": ["(<small>, <string>)"],
-    "mixed": ["if(<bool>, <plain_ints>, 'none')", "[assumeNotNull(<small>), 'a']", "arrayZip(range(2), ['a', 'b'])", "toJSONString(<any>)"],
+    "mixed": ["if(<bool>, <plain_ints>, 'none')", "[ifNull(<small>, 0), 'a']", "arrayZip(range(2), ['a', 'b'])", "toJSONString(<any>)"],
 }  # fmt: skip
 
 # These keep the sort of their arguments, written `<same>`.
 CONDITIONALS = ["if(<bool>, <same>, <same>)", "multiIf(<bool>, <same>, <bool>, <same>, <same>)", "{coalesce|ifNull|nullIf}(<same>, <same>)", "{toNullable|materialize}(<same>)"]
-HAS_COMMON_TYPE = {"small", "float", "string", "date", "time"}
+HAS_COMMON_TYPE = {"small", "float", "decimal", "string", "date", "time"}
 UNIONS = {
     "number": ["int", "int", "float"],
     "moment": ["date", "time"],

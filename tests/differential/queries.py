@@ -41,7 +41,9 @@ class Queries:
         shapes = [self.computed, self.computed, self.computed, self.grouped, self.grouped, self.grouped, self.sorted, self.nested, self.set_operation, self.array_join, self.window]
         if self.is_source:
             shapes += [self.join, self.join, self.key_filter, self.key_filter, self.asterisk, self.filled]
-        return self.random.choice(shapes)()
+        query = self.random.choice(shapes)()
+        # FINAL takes the member of a Nested map that the query happens to name first for the key.
+        return query.replace(" FINAL", "") if "statsMap.code" in query and "statsMap.hits" in query else query
 
     def source(self, has_filter: float = 0.4) -> str:
         final = " FINAL" if self.table.has_final and self.random.random() < 0.4 else ""
@@ -133,7 +135,8 @@ class Queries:
         condition = self.random.choice([first, f"{first} AND {second}", f"{first} OR {second}", f"NOT ({first}) AND {second}"])
         keyword = self.fill("{WHERE|WHERE|PREWHERE}") if self.table.has_parts else "WHERE"
         items, grouping = self.random.choice([("id, amount", ""), ("count()", ""), ("tag, count(), sum(amount)", " GROUP BY tag"), ("min(ts), max(k)", "")])
-        if self.table.is_as_inserted and not self.table.has_projection and "amount" not in condition and self.random.random() < 0.5:
+        uses_skip_index = bool(self.table.skip_column) and self.table.skip_column in condition
+        if self.table.is_as_inserted and not self.table.has_projection and not uses_skip_index and self.random.random() < 0.5:
             return f"EXPLAIN ESTIMATE SELECT * FROM source WHERE {condition}"
         return f"SELECT {items} FROM {self.source(0)} {keyword} {condition}{grouping}"
 

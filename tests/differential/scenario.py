@@ -16,9 +16,8 @@ from expressions import Expressions
 from tables import Table
 from views import random_view
 
-# Where a merge or a mutation cuts granules depends on the blocks that it happens to read.
 PARTS = (
-    "SELECT table, name, partition, rows, level, if(endsWith(name, '_0'), marks, 0) FROM system.parts "
+    "SELECT table, name, partition, rows, level, {marks} FROM system.parts "
     "WHERE database = 'default' AND active AND rows > 0 AND table NOT LIKE '.inner%' ORDER BY table, name"
 )
 
@@ -31,6 +30,7 @@ class Scenario:
         self.tables = [self.source]
         self.inserts: list[str] = []
         self.selects: dict[str, str] = {}
+        self.has_attached = False
 
     def play(self) -> None:
         random = self.random
@@ -47,10 +47,14 @@ class Scenario:
             step = random.choice(steps)
             step()
             self.source.is_as_inserted &= step not in (self.merge, self.optimize, self.mutate, self.alter, self.move_partition)
-        self.run(PARTS)
+        self.compare_parts()
         for table in self.tables:
             self.run(queries.contents(table))
         self.run(f"DESCRIBE {random.choice(self.tables).name}")
+
+    def compare_parts(self) -> None:
+        """Where a merge or a mutation cuts granules depends on the blocks that it reads, and ATTACH hides that one ran."""
+        self.run(PARTS.format(marks="0" if self.has_attached else "if(endsWith(name, '_0'), marks, 0)"))
 
     def add_view(self, number: int) -> None:
         random, name = self.random, f"target{number}"
@@ -115,7 +119,7 @@ class Scenario:
 
     def merge(self) -> None:
         table = self.table_with_parts()
-        partitions = [names for names in self.clickhouse.parts(table.name) if len(names) > 1] if table else []
+        partitions = [names for names in self.clickhouse.mergeable_parts(table.name) if len(names) > 1] if table else []
         if partitions:
             names = self.random.choice(partitions)
             start = self.random.randrange(len(names) - 1)
@@ -181,8 +185,9 @@ class Scenario:
             [copy, f"{alter} MOVE {partition} TO TABLE spare", f"{alter} DROP {partition}"],
             [f"TRUNCATE TABLE {table.name}"],
         ])  # fmt: skip
+        self.has_attached |= f"{alter} ATTACH {partition}" in statements
         all(map(self.run, statements))
-        self.run(PARTS)
+        self.compare_parts()
 
     def query(self) -> None:
         table = self.random.choice([self.source, *self.tables])

@@ -35,7 +35,8 @@ def random_view(random: Random, source: Table, lookup: Table) -> View:
     elif roll < 0.4:
         tables = f"(SELECT {', '.join(column.name for column in columns)} FROM {tables} WHERE {Expressions(random, columns).of('bool', 1)})"
     elif roll < 0.45 and columns[0].name == "id":
-        tables = f"(SELECT id, tag, ts, sum(amount) OVER (PARTITION BY k ORDER BY id) AS running FROM {tables} ORDER BY id)"
+        # Without the LIMIT, ClickHouse's optimizer may drop the sort.
+        tables = f"(SELECT id, tag, ts, sum(amount) OVER (PARTITION BY k ORDER BY id) AS running FROM {tables} ORDER BY id LIMIT 1000)"
         columns = [columns[0], columns[2], columns[3], Column("running", columns[4].type)]
     expressions = Expressions(random, columns)
     if random.random() < 0.35:
