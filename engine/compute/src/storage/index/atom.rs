@@ -4,7 +4,7 @@ use std::ops::Bound::{self, Excluded, Included, Unbounded};
 
 use super::condition::Verdict;
 use super::interval::Interval;
-use crate::expr::{Expr, ExprKind};
+use crate::expr::{Call, Expr, ExprKind};
 use crate::functions::{self, CastMode, Monotonicity};
 use crate::runtime::Environment;
 use crate::storage::Key;
@@ -42,7 +42,7 @@ struct Test {
 
 /// Calls with one argument that is not constant, innermost first. Each reads the result of the last as input 0.
 #[derive(Debug, Default)]
-struct Chain(Vec<(DataType, Expr)>);
+pub struct Chain(Vec<(DataType, Expr)>);
 
 impl Atom {
     /// Atoms that all hold wherever `expr` (or with `negated`, its negation) is true.
@@ -64,11 +64,9 @@ impl Atom {
     }
 
     fn new(element: usize, chain: Chain, test: Test) -> Self {
-        // NULL and NaN sort after every value, yet satisfy no comparison.
-        let is_irregular = |data_type: &DataType| data_type.contains(&|inner| inner.is_nullable() || inner.is_float());
         let is_exact = test.is_exact
-            && !is_irregular(test.subject.data_type())
-            && !chain.0.iter().any(|(input, _)| is_irregular(input));
+            && !test.subject.data_type().contains(&is_irregular)
+            && !chain.0.iter().any(|(input, _)| input.contains(&is_irregular));
         Self { element, is_exact, chain, test }
     }
 
@@ -94,21 +92,14 @@ impl Atom {
     }
 
     pub fn describe(&self, element: &str) -> String {
-        let wrap = |inner: String, (_, call): &(DataType, Expr)| {
-            let ExprKind::Call(call) = call.kind() else { return inner };
-            let argument = |argument: &Expr| {
-                argument.as_constant().map_or(inner.clone(), |value| literal(value, argument.data_type()))
-            };
-            format!("{}({})", call.name, Vec::from_iter(call.arguments.iter().map(argument)).join(", "))
-        };
-        let subject = self.chain.0.iter().fold(element.to_owned(), wrap);
+        let subject = self.chain.describe(element);
         let Test { intervals, negated, is_set, .. } = &self.test;
         match &intervals[..] {
             [interval] if !is_set => {
                 let interval = interval.describe(&|value| literal(value, self.test.subject.data_type()));
                 format!("({subject} {} {interval})", if *negated { "not in" } else { "in" })
             }
-            _ => format!("({subject} {} {}-element set)", if *negated { "notIn" } else { "in" }, intervals.len()),
+            _ => describe_set(&subject, *negated, intervals.len()),
         }
     }
 }
@@ -117,7 +108,7 @@ impl Test {
     fn all_of(expr: &Expr, negated: bool, environment: &Environment) -> Vec<Self> {
         let mut tests = match expr.kind() {
             ExprKind::In { needle, set, negated } => Self::of_set(needle, &set.rows, *negated),
-            ExprKind::Call(call) => Vec::from_iter(Self::of_call(call.name, &call.arguments, environment)),
+            ExprKind::Call(call) => Vec::from_iter(Self::of_call(call, environment)),
             _ => Vec::new(),
         };
         if tests.is_empty() && expr.data_type().base().is_integer() {
@@ -166,39 +157,18 @@ impl Test {
         subjects.iter().zip(&members.columns).map(test).collect()
     }
 
-    fn of_call(name: &str, arguments: &[Expr], environment: &Environment) -> Option<Self> {
-        let (name, subject, other) = match arguments {
-            [subject] if matches!(name, "empty" | "notEmpty") && *subject.data_type().base() == DataType::String => {
-                return Some(Self::new(subject.clone(), Interval::point(Value::text("")), name == "notEmpty"));
-            }
-            [subject, other] if other.as_constant().is_some() => (name, subject, other),
-            [other, subject] => {
-                let mirrors = [
-                    ("equals", "equals"),
-                    ("notEquals", "notEquals"),
-                    ("less", "greater"),
-                    ("lessOrEquals", "greaterOrEquals"),
-                ];
-                let mirrored = mirrors
-                    .iter()
-                    .find_map(|&(left, right)| (name == left).then_some(right).or((name == right).then_some(left)));
-                (mirrored?, subject, other)
-            }
-            _ => return None,
-        };
+    fn of_call(call: &Call, environment: &Environment) -> Option<Self> {
+        if let ("empty" | "notEmpty", [subject]) = (call.name, &call.arguments[..])
+            && *subject.data_type().base() == DataType::String
+        {
+            return Some(Self::new(subject.clone(), Interval::point(Value::text("")), call.name == "notEmpty"));
+        }
+        let (name, subject, other) = with_constant_last(call)?;
         if matches!(name, "like" | "notLike" | "startsWith") {
             return Self::of_prefix(name, subject, other.as_constant()?.as_bytes()?);
         }
-        let interval: fn(Value) -> Interval = match name {
-            "equals" | "notEquals" => Interval::point,
-            "less" => |value| Interval { low: Unbounded, high: Excluded(value) },
-            "lessOrEquals" => |value| Interval { low: Unbounded, high: Included(value) },
-            "greater" => |value| Interval { low: Excluded(value), high: Unbounded },
-            "greaterOrEquals" => |value| Interval { low: Included(value), high: Unbounded },
-            _ => return None,
-        };
-        let (subject, value) = comparable(subject, other, environment)?;
-        Some(Self::new(subject, interval(value), name == "notEquals"))
+        let (subject, interval) = comparison_interval(name, subject, other, environment)?;
+        Some(Self::new(subject, interval, name == "notEquals"))
     }
 
     fn of_prefix(name: &str, subject: &Expr, pattern: &[u8]) -> Option<Self> {
@@ -233,7 +203,7 @@ impl Test {
 
 impl Chain {
     /// The calls that lead from `source` to `result`.
-    fn between(source: &Expr, result: &Expr) -> Option<Self> {
+    pub fn between(source: &Expr, result: &Expr) -> Option<Self> {
         if source == result {
             return Some(Self::default());
         }
@@ -246,8 +216,19 @@ impl Chain {
         Some(chain)
     }
 
+    pub fn describe(&self, element: &str) -> String {
+        let wrap = |inner: String, (_, call): &(DataType, Expr)| {
+            let ExprKind::Call(call) = call.kind() else { return inner };
+            let argument = |argument: &Expr| {
+                argument.as_constant().map_or(inner.clone(), |value| literal(value, argument.data_type()))
+            };
+            format!("{}({})", call.name, Vec::from_iter(call.arguments.iter().map(argument)).join(", "))
+        };
+        self.0.iter().fold(element.to_owned(), wrap)
+    }
+
     /// An interval that holds every result for arguments in `interval`, if the calls keep or reverse their order.
-    fn image(&self, interval: &Interval, points: Points) -> Option<Interval> {
+    pub fn image(&self, interval: &Interval, points: Points) -> Option<Interval> {
         self.0.iter().try_fold(interval.clone(), |interval, (input, call)| {
             let apply = |value: &Value| {
                 let argument = Column::from_values(input, [value]);
@@ -266,6 +247,51 @@ impl Chain {
             Some(Interval { low, high }).filter(|image| !image.is_empty())
         })
     }
+}
+
+/// NULL and NaN sort after every value, yet satisfy no comparison.
+pub fn is_irregular(data_type: &DataType) -> bool {
+    data_type.is_nullable() || data_type.is_float()
+}
+
+pub fn describe_set(subject: &str, negated: bool, members: usize) -> String {
+    format!("({subject} {} {members}-element set)", if negated { "notIn" } else { "in" })
+}
+
+/// The name and arguments of a call, mirrored if it is a comparison whose constant comes first.
+pub fn with_constant_last(call: &Call) -> Option<(&'static str, &Expr, &Expr)> {
+    let [left, right] = &call.arguments[..] else { return None };
+    let mirrored = match call.name {
+        name if right.as_constant().is_some() => return Some((name, left, right)),
+        name @ ("equals" | "notEquals") => name,
+        "less" => "greater",
+        "greater" => "less",
+        "lessOrEquals" => "greaterOrEquals",
+        "greaterOrEquals" => "lessOrEquals",
+        _ => return None,
+    };
+    Some((mirrored, right, left))
+}
+
+/// The subject, and those of its values that pass the comparison; for `notEquals`, that fail it.
+pub fn comparison_interval(
+    name: &str,
+    subject: &Expr,
+    other: &Expr,
+    environment: &Environment,
+) -> Option<(Expr, Interval)> {
+    let interval: fn(Value) -> Interval = match name {
+        "equals" | "notEquals" => Interval::point,
+        "less" => |value| Interval { low: Unbounded, high: Excluded(value) },
+        "lessOrEquals" => |value| Interval { low: Unbounded, high: Included(value) },
+        "greater" => |value| Interval { low: Excluded(value), high: Unbounded },
+        "greaterOrEquals" => |value| Interval { low: Included(value), high: Unbounded },
+        _ => return None,
+    };
+    let (subject, value) = comparable(subject, other, environment)?;
+    let interval = interval(value);
+    let interval = if subject.data_type().base().is_integer() { interval.with_whole_ends() } else { interval };
+    Some((subject, interval))
 }
 
 /// The subject, cast if need be, and the constant, such that comparing their bare values agrees with comparing them.

@@ -2,6 +2,8 @@
 
 use super::atom::{Atom, Points};
 use super::interval::Interval;
+use super::tuples::Tuples;
+use super::{contradiction, preimage};
 use crate::expr::{Expr, ExprKind};
 use crate::runtime::Environment;
 use crate::storage::Key;
@@ -12,6 +14,7 @@ pub enum Condition {
     Unknown,
     Constant(bool),
     Atom(Atom),
+    Tuples(Tuples),
     All(Vec<Condition>),
     Any(Vec<Condition>),
 }
@@ -52,17 +55,29 @@ impl Verdict {
 
 impl Condition {
     pub fn new(filter: &[Expr], key: &Key, environment: &Environment) -> Self {
+        let conjuncts = Vec::from_iter(filter.iter().flat_map(Expr::conjuncts));
+        if contradiction::is_among(&conjuncts, environment) {
+            return Self::Constant(false);
+        }
         Self::All(filter.iter().map(|expr| Self::of(expr, false, key, environment)).collect())
     }
 
     /// NOT is pushed down to the atoms.
     fn of(expr: &Expr, negated: bool, key: &Key, environment: &Environment) -> Self {
+        if let Some(restated) = preimage::of_comparison(expr, environment) {
+            return Self::of(&restated, negated, key, environment);
+        } else if let Some(tuples) = Tuples::new(expr, negated, key) {
+            return Self::Tuples(tuples);
+        }
         let all = |operands: &[Expr], negated| {
             operands.iter().map(|operand| Self::of(operand, negated, key, environment)).collect()
         };
         match expr.kind() {
             ExprKind::Constant(value) if value.is_null() => Self::Constant(false),
             ExprKind::Constant(value) if value.is_number() => Self::Constant((value.to::<f64>() != 0.0) != negated),
+            ExprKind::Call(_) if !negated && contradiction::is_among(&expr.conjuncts(), environment) => {
+                Self::Constant(false)
+            }
             ExprKind::Call(call) if call.name == "not" => Self::All(all(&call.arguments, !negated)),
             ExprKind::Call(call) if matches!(call.name, "and" | "or") => {
                 if (call.name == "and") == negated {
@@ -84,6 +99,7 @@ impl Condition {
             Self::Unknown => Verdict::UNKNOWN,
             Self::Constant(truth) => Verdict::certainly(*truth),
             Self::Atom(atom) => atom.check(keys.get(atom.element).unwrap_or(&Interval::EVERYTHING), points),
+            Self::Tuples(tuples) => tuples.check(keys, points),
             Self::All(operands) => {
                 operands.iter().map(|operand| operand.check(keys, points)).fold(Verdict::certainly(true), Verdict::and)
             }
@@ -101,20 +117,29 @@ impl Condition {
             Self::Unknown => false,
             Self::Constant(_) => true,
             Self::Atom(atom) => atom.is_exact,
+            Self::Tuples(tuples) => tuples.is_exact,
             Self::All(operands) | Self::Any(operands) => operands.iter().all(Self::is_exact),
         }
     }
 
     /// The elements of the key that are used, ascending.
     pub fn elements(&self) -> Vec<usize> {
-        let mut elements: Vec<usize> = self.atoms().iter().map(|atom| atom.element).collect();
+        let mut elements = Vec::new();
+        for test in self.tests() {
+            match test {
+                Self::Atom(atom) => elements.push(atom.element),
+                Self::Tuples(tuples) => elements.extend(tuples.elements.iter().map(|(element, _)| element)),
+                _ => {}
+            }
+        }
         elements.sort();
         elements.dedup();
         elements
     }
 
     pub fn is_one_range(&self) -> bool {
-        let (atoms, elements) = (self.atoms(), self.elements());
+        let atoms = self.tests().into_iter().map(|test| if let Self::Atom(atom) = test { Some(atom) } else { None });
+        let (Some(atoms), elements) = (atoms.collect::<Option<Vec<_>>>(), self.elements()) else { return false };
         let is_pinned = |&element: &usize| atoms.iter().any(|atom| atom.element == element && atom.is_point());
         let has_no_gap = elements.iter().copied().eq(0..elements.len());
         !self.has_alternatives()
@@ -132,6 +157,7 @@ impl Condition {
             Self::Unknown => None,
             Self::Constant(truth) => Some(truth.to_string()),
             Self::Atom(atom) => Some(atom.describe(&key.names[atom.element])),
+            Self::Tuples(tuples) => Some(tuples.describe(key)),
             Self::All(operands) => join("and", texts(operands).into_iter().filter(|text| text != "true").collect()),
             Self::Any(operands) => Some(texts(operands))
                 .filter(|texts| texts.iter().all(|text| text != "true"))
@@ -140,21 +166,21 @@ impl Condition {
         text.unwrap_or_else(|| "true".to_owned())
     }
 
-    /// The atoms that can rule something out: an OR with an unknown operand has none.
-    fn atoms(&self) -> Vec<&Atom> {
+    /// The atoms and tuples that can rule something out: an OR with an unknown operand has none.
+    fn tests(&self) -> Vec<&Self> {
         match self {
-            Self::Atom(atom) => vec![atom],
-            Self::Any(operands) if operands.iter().any(|operand| operand.atoms().is_empty() && !operand.is_exact()) => {
+            Self::Atom(_) | Self::Tuples(_) => vec![self],
+            Self::Any(operands) if operands.iter().any(|operand| operand.tests().is_empty() && !operand.is_exact()) => {
                 Vec::new()
             }
-            Self::All(operands) | Self::Any(operands) => operands.iter().flat_map(Self::atoms).collect(),
+            Self::All(operands) | Self::Any(operands) => operands.iter().flat_map(Self::tests).collect(),
             Self::Unknown | Self::Constant(_) => Vec::new(),
         }
     }
 
     fn has_alternatives(&self) -> bool {
         match self {
-            Self::Any(_) => !self.atoms().is_empty(),
+            Self::Any(_) => !self.tests().is_empty(),
             Self::All(operands) => operands.iter().any(Self::has_alternatives),
             _ => false,
         }

@@ -51,7 +51,8 @@ impl Granules {
     }
 
     /// For each granule, what the condition can be for the keys from its mark to the next, both included.
-    pub(super) fn check(&self, condition: &Condition, layout: &Layout) -> Vec<Verdict> {
+    /// `bounds` holds what is known of each element in the whole part.
+    pub(super) fn check(&self, condition: &Condition, bounds: &[Interval], layout: &Layout) -> Vec<Verdict> {
         let Some(&last_used) = condition.elements().last() else {
             return vec![condition.check(&[], MonotonicOnly); self.count()];
         };
@@ -69,8 +70,11 @@ impl Granules {
             let ends: Vec<(&Value, &Value)> =
                 columns.iter().map(|marks| (&marks[granule], &marks[granule + 1])).collect();
             boxes_between(&ends)
-                .iter()
-                .map(|keys| condition.check(keys, MonotonicOnly))
+                .into_iter()
+                .map(|keys| {
+                    let keys = keys.into_iter().chain(std::iter::repeat(Interval::EVERYTHING)).zip(bounds);
+                    condition.check(&Vec::from_iter(keys.map(|(key, bounds)| key.or_within(bounds))), MonotonicOnly)
+                })
                 .reduce(Verdict::either)
                 .unwrap_or(Verdict::UNKNOWN)
         };

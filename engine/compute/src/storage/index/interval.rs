@@ -27,6 +27,23 @@ impl Interval {
         Self { low: tighten(low, 1), high: tighten(high, -1) }
     }
 
+    /// Moves an end such as 1.5 inwards to the nearest integer.
+    pub fn with_whole_ends(self) -> Self {
+        let inwards = |bound, round: fn(f64) -> f64| match bound {
+            Included(Value::Float(end)) | Excluded(Value::Float(end)) if end.fract().abs() > 0.0 => {
+                Included(Value::Int(round(end) as i64))
+            }
+            other => other,
+        };
+        Self { low: inwards(self.low, f64::ceil), high: inwards(self.high, f64::floor) }
+    }
+
+    /// Gives each open end that of `bounds`.
+    pub fn or_within(self, bounds: &Self) -> Self {
+        let or = |own, other: &Bound<Value>| if own == Unbounded { other.clone() } else { own };
+        Self { low: or(self.low, &bounds.low), high: or(self.high, &bounds.high) }
+    }
+
     pub fn closed(low: Value, high: Value) -> Self {
         Self { low: Included(low), high: Included(high) }
     }

@@ -2,8 +2,11 @@
 
 mod atom;
 mod condition;
+mod contradiction;
 mod granules;
 mod interval;
+mod preimage;
+mod tuples;
 
 use std::ops::Range;
 
@@ -74,8 +77,9 @@ impl<'a> Pruner<'a> {
     pub fn select(&self, part: &Part) -> PartSelection {
         let skipped =
             |step| PartSelection { skipped_by: Some(step), granules: Vec::new(), matching_granules: Vec::new() };
-        let extremes = part.min_max.iter().map(|(low, high)| Interval::closed(low.clone(), high.clone()));
-        if part.rows == 0 || !self.min_max.check(&Vec::from_iter(extremes), Points::MonotonicOnly).can_be_true {
+        let extremes =
+            Vec::from_iter(part.min_max.iter().map(|(low, high)| Interval::closed(low.clone(), high.clone())));
+        if part.rows == 0 || !self.min_max.check(&extremes, Points::MonotonicOnly).can_be_true {
             return skipped(StepKind::MinMax);
         }
         if !self
@@ -86,7 +90,13 @@ impl<'a> Pruner<'a> {
             return skipped(StepKind::Partition);
         }
         let (mut granules, mut matching_granules) = (Vec::<Range<usize>>::new(), Vec::new());
-        for (granule, verdict) in part.granules.check(&self.primary, self.layout).into_iter().enumerate() {
+        // Where the marks say nothing of a column, the part's own range of it may.
+        let bounds_of = |element: &Expr| {
+            let position = self.layout.min_max_key.expressions.iter().position(|column| column == element);
+            position.map_or(Interval::EVERYTHING, |position| extremes[position].clone())
+        };
+        let bounds = Vec::from_iter(self.layout.primary_key.expressions.iter().map(bounds_of));
+        for (granule, verdict) in part.granules.check(&self.primary, &bounds, self.layout).into_iter().enumerate() {
             match granules.last_mut() {
                 _ if !verdict.can_be_true => continue,
                 Some(last) if last.end == granule => last.end += 1,
