@@ -10,7 +10,7 @@ use crate::error::{Code, Result};
 use crate::expr::Expr;
 use crate::runtime::Environment;
 use crate::sql::ast::{self, AlterCommand, DefaultKind, Element};
-use crate::storage::{Columns, Layout, Loss, Moves, Part, PartName};
+use crate::storage::{Columns, Layout, Loss, Moves, Part, PartName, Pruner};
 use crate::types::{Block, Buffer, Column, DataType, Field, Value, rows_where};
 use crate::{bail, error, query};
 
@@ -161,6 +161,14 @@ impl Execution {
                 }
                 Change::Hide(_) if layout.settings.lightweight_mutation_projection_mode == "drop" => {
                     projections.clear();
+                    rewrite.apply(change)?;
+                }
+                Change::Delete(filter) => {
+                    // If the index alone shows that every row matches, hidden rows count as matches too.
+                    let selection = Pruner::new(layout, &filter.conjuncts(), false, environment).select(part);
+                    if selection.matching_granules.len() == part.granules.count() {
+                        rewrite.drop_hidden();
+                    }
                     rewrite.apply(change)?;
                 }
                 _ => rewrite.apply(change)?,

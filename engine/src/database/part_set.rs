@@ -16,7 +16,7 @@ pub struct PartSet {
     pub ttl_merges_stopped: bool,
     pub mutations: Vec<Rc<Mutation>>,
     /// The hash and partition of the latest inserted blocks, if the table deduplicates.
-    pub(super) recent_blocks: VecDeque<(u128, Rc<str>)>,
+    pub(super) recent_blocks: VecDeque<(u128, PartName)>,
     /// One counter serves every partition, and mutations too.
     last_block: u64,
     log: Log<PartEvent>,

@@ -46,7 +46,7 @@ impl Execution {
                 let (parts, target) = (active(partition)?, self.database.find(to)?.id.clone());
                 if target != table.id {
                     self.copy_partitions(&target, &table.id.to_ast(), partition, false)?;
-                    self.remove_parts(&table.id, parts)?;
+                    self.retire_parts(&table.id, parts)?;
                 }
                 Ok(())
             }
@@ -69,20 +69,27 @@ impl Execution {
         if replace {
             // ClickHouse spends a block number on marking the old parts as dropped.
             self.database.table_mut(&target.id)?.parts.next_block_number();
-            self.remove_parts(&target.id, parts_in(&target.parts.active, partition, &layout, &self.environment)?)?;
+            self.retire_parts(&target.id, parts_in(&target.parts.active, partition, &layout, &self.environment)?)?;
         }
         let parts = parts_in(&source.parts.active, partition, &layout, &self.environment)?;
-        parts.iter().try_for_each(|part| self.attach_part(&target, part, part.name.level))
+        // A level above 0 promises that the target's own rule has been applied.
+        let keeps_level = source_layout.rule == layout.rule;
+        parts.iter().try_for_each(|part| self.attach_part(&target, part, if keeps_level { part.name.level } else { 0 }))
     }
 
     /// Also forgets their inserts, so that the same rows can be sent again.
     pub fn remove_parts(&mut self, id: &TableId, parts: Vec<Rc<Part>>) -> Result<()> {
-        if parts.is_empty() {
-            return Ok(());
-        }
         let recent = &mut self.database.table_mut(id)?.parts.recent_blocks;
-        recent.retain(|(_, partition_id)| !parts.iter().any(|part| part.name.partition_id == *partition_id));
-        self.change_parts(id, PartChange::Removal, parts, None)
+        let holds = |part: &PartName, insert: &PartName| {
+            part.partition_id == insert.partition_id && (part.min_block..=part.max_block).contains(&insert.min_block)
+        };
+        recent.retain(|(_, insert)| !parts.iter().any(|part| holds(&part.name, insert)));
+        self.retire_parts(id, parts)
+    }
+
+    /// Parts that are replaced or moved leave their inserts remembered.
+    fn retire_parts(&mut self, id: &TableId, parts: Vec<Rc<Part>>) -> Result<()> {
+        if parts.is_empty() { Ok(()) } else { self.change_parts(id, PartChange::Removal, parts, None) }
     }
 
     fn take_detached(&mut self, table: &Table, partition: &ast::Partition) -> Result<Vec<Rc<Part>>> {

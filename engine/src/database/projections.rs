@@ -79,12 +79,15 @@ impl Projection {
     }
 }
 
-/// Works out `projections` from the part's visible rows.
+/// Works out `projections` from the part's visible rows. An empty part gets none.
 pub fn build<'a>(
     projections: impl IntoIterator<Item = &'a Projection>,
     part: &mut Part,
     environment: &Environment,
 ) -> Result<()> {
+    if part.rows == 0 {
+        return Ok(());
+    }
     for Projection { name, stored, layout, .. } in projections {
         let (_, block) =
             select_from_block(stored, &part.layout.columns, part.visible_block(environment)?, environment)?;

@@ -55,6 +55,11 @@ pub trait Table {
         false
     }
 
+    /// The expression of `SAMPLE BY`.
+    fn sampling_key(&self) -> Option<&ast::Expr> {
+        None
+    }
+
     fn keeps_blocks_whole(&self) -> bool {
         false
     }

@@ -1,7 +1,7 @@
 //! What inserts, merges and FINAL have in common: sort rows by key, then apply the engine's rule to each run of equal
 //! keys.
 
-use super::Layout;
+use super::{Layout, Rule};
 use crate::error::Result;
 use crate::types::{Block, Column, DataType, Runs, SortKey, sort_into_runs};
 
@@ -29,10 +29,44 @@ pub struct Combined {
 /// `input` holds the stored columns, oldest rows first; any further columns are carried along. If `sections` is given,
 /// rows only meet within the same section, and the sections come out in ascending order.
 pub fn combine(layout: &Layout, input: &Block, sections: Option<Column>, purpose: Purpose) -> Result<Combined> {
+    combine_parts(layout, input, &[], sections, purpose)
+}
+
+/// Like [`combine`], for rows that were read from parts. `sources` holds each one's level and number of rows.
+pub fn combine_parts(
+    layout: &Layout,
+    input: &Block,
+    sources: &[(u32, usize)],
+    sections: Option<Column>,
+    purpose: Purpose,
+) -> Result<Combined> {
     let keys = sections.into_iter().chain(layout.sorting_key.evaluate(input)?).map(SortKey::ascending);
-    let runs = sort_into_runs(&Vec::from_iter(keys), input.rows);
+    let mut runs = sort_into_runs(&Vec::from_iter(keys), input.rows);
+    if matches!(layout.rule, Rule::Collapsing { .. }) {
+        split_merged_pairs(&mut runs, sources);
+    }
     let (kept, block) = layout.rule.apply(layout.columns.stored(), input, &runs, purpose)?;
     Ok(Combined { runs, kept, block })
+}
+
+/// ClickHouse assumes that a part above level 0 holds no key twice. When a key starts with a cancellation and a state
+/// from such a part, it so takes the cancellation for a key of its own.
+fn split_merged_pairs(runs: &mut Runs, sources: &[(u32, usize)]) {
+    let mut follows_in_merged_part = Vec::new();
+    for &(level, rows) in sources {
+        follows_in_merged_part.extend((0..rows).map(|row| level > 0 && row > 0));
+    }
+    let mut bounds = vec![0];
+    for (rows, ends) in runs.iter().zip(runs.bounds.windows(2)) {
+        if let [first, second, _, ..] = *rows
+            && second == first + 1
+            && follows_in_merged_part.get(second as usize) == Some(&true)
+        {
+            bounds.push(ends[0] + 1);
+        }
+        bounds.push(ends[1]);
+    }
+    runs.bounds = bounds;
 }
 
 /// Joins blocks that hold only the columns at `positions` into one that is `width` columns wide. The other columns

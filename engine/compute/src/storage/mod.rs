@@ -14,7 +14,7 @@ mod settings;
 mod size;
 
 pub use columns::{ColumnSpec, Columns};
-pub use combine::{Combined, Purpose, combine, concat_needed};
+pub use combine::{Combined, Purpose, combine, combine_parts, concat_needed};
 pub use index::{Granules, IndexStep, PartSelection, Pruner, StepKind};
 pub use layout::{Key, Layout, bind_repeatable};
 pub use moves::{Loss, Moves};

@@ -132,6 +132,14 @@ impl Part {
         self.visible.as_ref().map_or(self.rows, |visible| visible.iter().filter(|&&flag| flag != 0).count())
     }
 
+    /// Parts merge only within a partition, and only if they hold the same projections.
+    pub fn can_merge_with(&self, other: &Self) -> bool {
+        let covers = |left: &Self, right: &Self| {
+            right.projections.iter().all(|(name, _)| left.projections.iter().any(|(own, _)| own == name))
+        };
+        self.name.partition_id == other.name.partition_id && covers(self, other) && covers(other, self)
+    }
+
     /// Compresses the part the first time that it is asked.
     pub fn size(&self) -> Size {
         *self.size.get_or_init(|| size::of_part(self, u64::MAX))

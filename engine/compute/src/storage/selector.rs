@@ -39,7 +39,7 @@ pub struct Choice {
 pub fn select_merge(parts: &[Rc<Part>], settings: &TableSettings, now: i64, eagerness: Eagerness) -> Option<Choice> {
     let mut best: Option<Choice> = None;
     let mut offset = 0;
-    for partition in parts.chunk_by(|left, right| left.name.partition_id == right.name.partition_id) {
+    for partition in parts.chunk_by(|left, right| left.can_merge_with(right)) {
         if partition.len() > 1 {
             let candidates = Candidates {
                 sizes: partition.iter().map(|part| part.size().on_disk as f64).collect(),

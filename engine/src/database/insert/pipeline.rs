@@ -12,6 +12,7 @@ use crate::database::{Engine, Event, QueryRun, Table, TableId};
 use crate::error::{Code, Result};
 use crate::functions::hash::sip_hash128;
 use crate::runtime::{Environment, Task};
+use crate::sql::ToSql;
 use crate::storage::Columns;
 use crate::types::{Block, Schema};
 use crate::{bail, query};
@@ -149,8 +150,9 @@ impl ViewStep {
                 if let Some(hash) =
                     hash.filter(|_| execution.environment.settings.deduplicate_blocks_in_dependent_materialized_views)
                 {
-                    self.hashes
-                        .extend([&hash.to_le_bytes()[..], self.view.uuid.as_bytes(), &number.to_le_bytes()].concat());
+                    // The same rows through another query are no duplicate.
+                    let query = self.view.materialized_view().map(|view| view.query.to_sql()).unwrap_or_default();
+                    self.hashes.extend(format!("{hash} {number} {} {query}", self.view.id).bytes());
                 }
                 for batch in self.squash.add(incoming.to_stored(output, &execution.environment)?, run) {
                     self.pass_on(execution, Some(batch), false).await?;

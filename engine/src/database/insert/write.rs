@@ -57,12 +57,12 @@ impl Execution {
             let parts = &mut self.database.table_mut(id)?.parts;
             let name = PartName::fresh(partition.id.clone(), parts.next_block_number(), collapses.into());
             let window = layout.settings.non_replicated_deduplication_window;
-            if let Some(entry) = hash.filter(|_| window > 0).map(|hash| (hash, partition.id.clone())) {
-                if parts.recent_blocks.contains(&entry) {
-                    self.record(Event::Duplicate { table: id.clone(), partition_id: entry.1 });
+            if let Some(hash) = hash.filter(|_| window > 0) {
+                if parts.recent_blocks.iter().any(|(seen, part)| *seen == hash && part.partition_id == partition.id) {
+                    self.record(Event::Duplicate { table: id.clone(), partition_id: partition.id });
                     continue;
                 }
-                parts.recent_blocks.push_front(entry);
+                parts.recent_blocks.push_front((hash, name.clone()));
                 parts.recent_blocks.truncate(window.try_into().unwrap_or(usize::MAX));
             }
             let origin = Origin { written_at, statement, inserts: Rc::new([insert]), ..Origin::default() };

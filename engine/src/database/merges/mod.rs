@@ -11,7 +11,9 @@ use super::{Database, Event, PartChange, TableId, projections};
 use crate::error::Result;
 use crate::runtime::{Environment, memory};
 use crate::sql::quote_string;
-use crate::storage::{Combined, Eagerness, Layout, Loss, Moves, Part, PartName, Purpose, Rule, combine, select_merge};
+use crate::storage::{
+    Combined, Eagerness, Layout, Loss, Moves, Part, PartName, Purpose, Rule, combine_parts, select_merge,
+};
 use crate::types::{Block, GroupIndex};
 use crate::{bail, error};
 
@@ -101,6 +103,14 @@ impl Database {
                 "{left} and {right} cannot merge without {between}, which lies between them: a merge takes only neighbours"
             );
         }
+        if let Some(pair) = sources.windows(2).find(|pair| !pair[0].can_merge_with(&pair[1])) {
+            bail!(
+                BadArguments,
+                "{} and {} hold different projections, so they cannot merge: run MATERIALIZE PROJECTION",
+                pair[0].name,
+                pair[1].name
+            );
+        }
         MergePlan::new(table.id.clone(), sources).ok_or_else(|| error!(BadArguments, "A merge needs at least one part"))
     }
 
@@ -164,7 +174,10 @@ impl Database {
             plan.sources.iter().map(|part| part.visible_block(environment)).collect::<Result<_>>()?;
         reserve_for_sorting(&blocks)?;
         let input = Block::concat(&blocks);
-        let combined = combine(&layout, &input, None, if options.cleanup { Purpose::Cleanup } else { Purpose::Merge })?;
+        let sources =
+            Vec::from_iter(plan.sources.iter().zip(&blocks).map(|(part, block)| (part.name.level, block.rows)));
+        let purpose = if options.cleanup { Purpose::Cleanup } else { Purpose::Merge };
+        let combined = combine_parts(&layout, &input, &sources, None, purpose)?;
         let flags = plan
             .sources
             .iter()
@@ -204,12 +217,10 @@ impl Execution {
         let (first, origin) = (&plan.sources[0], self.origin_from(&plan.sources));
         let mut part = Part::new(first.layout.clone(), plan.result, first.partition.clone(), output, origin)?;
         let definition = self.database.table(&plan.table)?.definition.clone();
-        let is_everywhere =
-            |name: &String| plan.sources.iter().all(|part| part.projections.iter().any(|(other, _)| other == name));
         let wanted = definition.projections.iter().filter(|projection| match projection_mode(&first.layout) {
             "drop" => false,
             "rebuild" => true,
-            _ => is_everywhere(&projection.name),
+            _ => first.projections.iter().any(|(name, _)| *name == projection.name),
         });
         projections::build(wanted, &mut part, &self.environment)?;
         self.trace(|| Event::Moved(moves));

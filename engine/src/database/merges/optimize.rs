@@ -71,7 +71,7 @@ impl Execution {
             [only] => {
                 !optimize.is_final || (only.name.level > 0 && self.environment.settings.optimize_skip_merged_partitions)
             }
-            _ => false,
+            [first, rest @ ..] => !rest.iter().all(|part| part.can_merge_with(first)),
         };
         Ok(partitions.into_iter().filter(|parts| !is_settled(parts)).collect())
     }

@@ -125,7 +125,8 @@ fn expired_rows(
     Ok(expired)
 }
 
-/// Folds each stretch of expired rows with one key into its first row. Columns without an assignment keep its value.
+/// Folds each stretch of expired rows with one key into its first row. Columns without an assignment keep their first
+/// value that is not NULL.
 fn roll_up(
     keys: &[ast::Expr],
     assignments: &[ast::Assignment],
@@ -135,6 +136,13 @@ fn roll_up(
     environment: &Environment,
 ) -> Result<(Vec<u32>, Block)> {
     const STRETCH: &str = "_stretch";
+    let mut assignments = assignments.to_vec();
+    for Field { name, .. } in layout.columns.stored().iter().filter(|field| field.data_type.is_nullable()) {
+        if assignments.iter().all(|assignment| assignment.column != *name) {
+            let value = ast::Expr::call("any", vec![ast::Expr::identifier(name)]);
+            assignments.push(ast::Assignment { column: name.clone(), value });
+        }
+    }
     let key_columns = &layout.primary_key.evaluate(block)?[..keys.len()];
     let groups = GroupIndex::default().insert(key_columns, block.rows).ids;
     let is_first =

@@ -13,7 +13,8 @@ use crate::error::Result;
 use crate::expr::Expr;
 use crate::query::{self, Blocks, ScanRequest, TableColumn};
 use crate::runtime::Environment;
-use crate::storage::{Layout, Part, PartSelection, Pruner, Purpose, Rule, combine, concat_needed};
+use crate::sql::ast;
+use crate::storage::{Layout, Part, PartSelection, Pruner, Purpose, Rule, combine_parts, concat_needed};
 use crate::types::{Block, Column, rows_where};
 
 #[derive(Clone)]
@@ -122,14 +123,14 @@ impl PartsTable {
         })))
     }
 
-    /// Every selected part's blocks in turn, each with the number of its partition.
+    /// Every selected part's blocks in turn, each with the number of its partition and the level of its part.
     fn read_parts(
         self: Rc<Self>,
         read: Read,
         positions: Vec<usize>,
         request: ScanRequest,
         block_rows: usize,
-    ) -> impl Iterator<Item = Result<(u32, Block)>> {
+    ) -> impl Iterator<Item = Result<((u32, u32), Block)>> {
         let mut partition = (0, None);
         let selected = read.parts.into_iter().filter(|(_, selection)| !selection.granules.is_empty());
         selected.enumerate().flat_map(move |(index, (part, selection))| {
@@ -142,37 +143,35 @@ impl PartsTable {
                 stretches(&part, &selection, read.skips_matching_granules, block_rows)
             };
             let blocks = self.read_part(&part, index, stretches, &positions, &request);
-            let number = partition.0;
+            let origin = (partition.0, part.name.level);
             blocks
                 .unwrap_or_else(|error| Box::new(std::iter::once(Err(error))))
-                .map(move |block| block.map(|block| (number, block)))
+                .map(move |block| block.map(|block| (origin, block)))
         })
     }
 
     fn read_final(self: Rc<Self>, read: Read, request: ScanRequest) -> Result<Option<Block>> {
         let (layout, width, wanted) = (self.layout.clone(), self.columns.len(), request.columns.clone());
         let keeps_partitions_apart = request.environment.settings.do_not_merge_across_partitions_select_final;
-        let stored = wanted.iter().filter(|&&column| column < layout.columns.stored().len());
-        let behind: Vec<usize> = stored.flat_map(|&column| layout.rule.columns_behind(column)).collect();
-        let mut needed = [wanted.clone(), behind, layout.sorting_key.inputs(), layout.rule.deciding_columns()].concat();
+        let mut needed = [wanted.clone(), layout.sorting_key.inputs(), layout.rule.deciding_columns()].concat();
         needed.sort();
         needed.dedup();
-        let (partitions, blocks): (Vec<u32>, Vec<Block>) =
+        let (origins, blocks): (Vec<(u32, u32)>, Vec<Block>) =
             self.read_parts(read, needed.clone(), request, usize::MAX).collect::<Result<_>>()?;
         if blocks.is_empty() {
             return Ok(None);
         }
         reserve_for_sorting(&blocks)?;
         let sections = keeps_partitions_apart.then(|| -> Column {
-            partitions
+            origins
                 .iter()
                 .zip(&blocks)
-                .flat_map(|(&partition, block)| std::iter::repeat_n(partition, block.rows))
+                .flat_map(|(&(partition, _), block)| std::iter::repeat_n(partition, block.rows))
                 .collect()
         });
-        Ok(Some(
-            combine(&layout, &concat_needed(&blocks, &needed, width), sections, Purpose::Final)?.block.project(&wanted),
-        ))
+        let sources = Vec::from_iter(origins.iter().zip(&blocks).map(|(&(_, level), block)| (level, block.rows)));
+        let input = concat_needed(&blocks, &needed, width);
+        Ok(Some(combine_parts(&layout, &input, &sources, sections, Purpose::Final)?.block.project(&wanted)))
     }
 
     /// `None` unless every part holds it.
@@ -183,7 +182,7 @@ impl PartsTable {
         Some(Self {
             projection: Some(projection.name.clone()),
             layout: projection.layout.clone(),
-            parts: self.parts.iter().map(rows_of).collect::<Option<_>>()?,
+            parts: self.parts.iter().filter(|part| part.rows > 0).map(rows_of).collect::<Option<_>>()?,
             columns: table_columns(&projection.layout.columns),
             virtuals: Vec::new(),
             ..self.clone()
@@ -218,6 +217,10 @@ impl query::Table for PartsTable {
 
     fn supports_prewhere(&self) -> bool {
         true
+    }
+
+    fn sampling_key(&self) -> Option<&ast::Expr> {
+        self.table.definition.sql.storage.sample_by.as_ref()
     }
 
     fn projections(&self) -> Vec<query::Projection> {

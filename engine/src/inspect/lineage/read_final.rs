@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::{InputTable, Link};
 use crate::error::Result;
 use crate::runtime::{Environment, memory};
-use crate::storage::{Combined, Part, Purpose, combine};
+use crate::storage::{Combined, Part, Purpose, combine_parts};
 use crate::types::Block;
 
 pub struct FinalRows {
@@ -33,7 +33,9 @@ impl FinalRows {
         }
         let (layout, input) = (&stretches[0].0.layout, Block::concat(&blocks));
         let sections = environment.settings.do_not_merge_across_partitions_select_final.then(|| partitions.into());
-        let combined = combine(layout, &input, sections, Purpose::Final)?;
+        let sources =
+            Vec::from_iter(stretches.iter().zip(&blocks).map(|((part, _), block)| (part.name.level, block.rows)));
+        let combined = combine_parts(layout, &input, &sources, sections, Purpose::Final)?;
         Ok(Self { link: Link::of_rule(&layout.rule, &combined), input, places, combined })
     }
 }

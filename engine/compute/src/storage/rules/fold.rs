@@ -10,14 +10,22 @@ pub fn fold(roles: &[Role], extra: &Role, fields: &[Field], input: &Block, runs:
     let firsts: Vec<u32> = runs.iter().map(|rows| rows[0]).collect();
     let run_of_each_row = std::cell::LazyCell::new(|| runs.run_of_each_row());
     let mut columns = Vec::with_capacity(input.columns.len());
+    // A column that a read does not need is all NULL, whatever its type.
+    let is_read =
+        |&index: &usize| !matches!(&input.columns[index], Column::Constant(value, _) if value.value(0).is_null());
     for (index, column) in input.columns.iter().enumerate() {
-        // A column that a read does not need is all NULL, whatever its type.
-        let is_blank = matches!(column, Column::Constant(value, _) if value.value(0).is_null());
         columns.push(match roles.get(index).unwrap_or(extra) {
-            _ if is_blank => column.take(&firsts),
+            _ if !is_read(&index) => column.take(&firsts),
             Role::Sum => summing::sum(column, runs),
             Role::Aggregate => aggregate(&fields[index].data_type, column, &run_of_each_row, runs.len())?,
-            Role::SumMap { keys, values } => summing::sum_map(keys, values, index, fields, input, runs),
+            Role::SumMap { keys, values } => {
+                // FINAL takes the members that the query reads for the whole map, so one alone is not summed.
+                let members = Vec::from_iter(keys.iter().chain(values).copied().filter(is_read));
+                match summing::keys_and_values(&members, fields) {
+                    (_, values) if values.is_empty() => column.take(&firsts),
+                    (keys, values) => summing::sum_map(&keys, &values, index, fields, input, runs),
+                }
+            }
             Role::LastNotNull => coalescing::last_not_null(column, runs),
             _ => column.take(&firsts),
         });

@@ -118,14 +118,6 @@ impl Rule {
         }
     }
 
-    /// The columns, besides the sorting key's and itself, that decide what FINAL shows in `column`.
-    pub fn columns_behind(&self, column: usize) -> Vec<usize> {
-        match self.role(column) {
-            Role::SumMap { keys, values } => [keys, values].concat(),
-            _ => Vec::new(),
-        }
-    }
-
     /// The version, sign and is_deleted columns: those that decide which rows stay.
     pub fn deciding_columns(&self) -> Vec<usize> {
         match *self {

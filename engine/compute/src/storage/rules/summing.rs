@@ -101,13 +101,17 @@ pub fn sum_map(
     Column::from_values(&fields[member].data_type, &Vec::from_iter(summed))
 }
 
-/// The first member and those named like keys are the keys. `None` unless the others are all numbers.
+/// The first member and those named like keys are the keys.
+pub fn keys_and_values(members: &[usize], fields: &[Field]) -> (Vec<usize>, Vec<usize>) {
+    members.iter().partition(|&&column| {
+        column == members[0] || ["ID", "Key", "Type"].iter().any(|end| fields[column].name.ends_with(end))
+    })
+}
+
+/// `None` unless the values are all numbers.
 fn map_role(parent: Option<&str>, fields: &[Field], key_columns: &[usize]) -> Option<Role> {
     let members: Vec<usize> = (0..fields.len()).filter(|&column| fields[column].nested_parent() == parent).collect();
-    let is_key = |&column: &usize| {
-        column == members[0] || ["ID", "Key", "Type"].iter().any(|end| fields[column].name.ends_with(end))
-    };
-    let (keys, values): (Vec<usize>, Vec<usize>) = members.iter().copied().partition(is_key);
+    let (keys, values) = keys_and_values(&members, fields);
     let element = |column: &usize| -> &DataType { &fields[*column].data_type.plain().children()[0] };
     let can_be_key =
         |column| element(column).is_string() || (element(column).primitive().is_some() && !element(column).is_float());
