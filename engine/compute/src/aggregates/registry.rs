@@ -82,7 +82,7 @@ pub fn find(name: &str) -> Option<&'static Family> {
 }
 
 pub fn is_missing(name: &str) -> bool {
-    MISSING.split_ascii_whitespace().any(|missing| missing == name)
+    MISSING.contains(name) && MISSING.split_ascii_whitespace().any(|missing| missing == name)
 }
 
 /// Whether an input of nothing but NULLs gives the usual empty result, as for `count`, rather than NULL.

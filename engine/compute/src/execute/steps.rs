@@ -196,6 +196,15 @@ pub struct Combination {
 }
 
 impl Step {
+    /// The scan of the table whose columns start at `first_column`. That under a subquery or a view has its own.
+    pub fn own_scan(&mut self, first_column: Option<usize>) -> Option<&mut Scan> {
+        match self {
+            Self::Define(input, _) => input.own_scan(first_column),
+            Self::Scan(scan) if Some(scan.first_column) == first_column => Some(scan),
+            _ => None,
+        }
+    }
+
     pub fn define(self, definitions: Vec<Definition>) -> Self {
         if definitions.is_empty() { self } else { Self::Define(Box::new(self), definitions) }
     }

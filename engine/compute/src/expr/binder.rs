@@ -33,6 +33,11 @@ pub trait Scope {
     /// For the message about an unknown name.
     fn column_names(&self) -> Vec<&str>;
 
+    /// Whether ClickHouse would have a column of this name here, though the engine has none.
+    fn lacks_column(&self, _name: &str) -> bool {
+        false
+    }
+
     /// Binds what only a query can, such as an aggregate. Asked about every expression, ignoring its alias.
     fn intercept(&mut self, _expr: &ast::Expr) -> Result<Option<Expr>> {
         Ok(None)
@@ -238,6 +243,9 @@ impl Binder<'_> {
     }
 
     pub(super) fn unknown_identifier(&self, parts: &[String]) -> Error {
+        if let Some(name) = parts.last().filter(|name| self.0.lacks_column(name)) {
+            return Error::unsupported(format_args!("the column {name}"));
+        }
         let known = self.0.column_names();
         let listed = known.iter().take(30).copied().collect::<Vec<_>>().join(", ");
         let hint = match known.len() {

@@ -119,10 +119,24 @@ impl Expr {
         Self::bound(function, arguments, span)
     }
 
-    fn bound(function: Function, arguments: Vec<Expr>, span: Option<Span>) -> Result<Self> {
+    fn bound(mut function: Function, arguments: Vec<Expr>, span: Option<Span>) -> Result<Self> {
+        let has_late_constant = arguments.iter().any(Self::is_late_constant);
+        // To ClickHouse it is a second column, and two columns never give LowCardinality.
+        if has_late_constant
+            && arguments.len() > 1
+            && !function.name.contains("CAST")
+            && let DataType::LowCardinality(inner) = &function.result_type
+        {
+            function.result_type = DataType::clone(inner);
+        }
         let data_type = function.result_type.clone();
+        let varies = arguments.iter().any(|argument| argument.as_constant().is_none());
+        let is_late = match function.name {
+            "multiIf" => has_late_constant || varies,
+            name => has_late_constant && matches!(name, "if" | "and" | "or"),
+        };
         match &function.constant {
-            Some(value) => Ok(Self::constant(data_type, value.clone())),
+            Some(value) => Ok(Self::constant(data_type, value.clone()).late_if(is_late)),
             None => {
                 Self::new(ExprKind::Call(Call { name: function.name, function, arguments, span }), data_type).fold()
             }

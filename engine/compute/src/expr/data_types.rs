@@ -66,12 +66,12 @@ pub fn resolve_type(written: &TypeExpr, environment: &Environment) -> Result<Dat
 /// Refuses a `LowCardinality` of numbers or dates, unless the settings allow it.
 pub fn check_low_cardinality(data_type: &DataType, environment: &Environment) -> Result<()> {
     let is_suspicious = |inner: &DataType| {
-        inner.is_low_cardinality() && inner.base().primitive().is_some_and(|primitive| primitive.bytes() <= 8)
+        inner.is_low_cardinality() && inner.base().primitive().is_some() && *inner.base() != DataType::Uuid
     };
     if data_type.contains(&is_suspicious) && !environment.settings.allow_suspicious_low_cardinality_types {
         bail!(
             SuspiciousTypeForLowCardinality,
-            "{data_type} saves nothing, as its values are no larger than their codes. Drop LowCardinality, or SET \
+            "{data_type} saves little, as its values are hardly larger than their codes. Drop LowCardinality, or SET \
              allow_suspicious_low_cardinality_types = 1"
         );
     }

@@ -67,6 +67,8 @@ pub struct Summary {
     /// Can differ between two rows with the same inputs, like `rand` and unlike `now`.
     pub is_volatile: bool,
     is_nondeterministic: bool,
+    /// For a constant: ClickHouse works it out only after it has settled types and keys, as it does for lambdas.
+    is_late: bool,
 }
 
 impl Expr {
@@ -120,7 +122,24 @@ impl Expr {
         if let Some(node) = Rc::get_mut(&mut self.0) {
             node.summary.is_nondeterministic = !call.is_deterministic();
         }
+        let is_lambda = |child: &Expr| matches!(child.kind(), ExprKind::Lambda { .. });
+        self.late_if(call.children().iter().any(|child| child.is_late_constant() || is_lambda(child)))
+    }
+
+    pub(super) fn late_if(mut self, is_late: bool) -> Self {
+        if let Some(node) = Rc::get_mut(&mut self.0) {
+            node.summary.is_late = is_late;
+        }
         self
+    }
+
+    pub(super) fn is_late_constant(&self) -> bool {
+        self.0.summary.is_late
+    }
+
+    /// Whether ClickHouse knows this to be a constant when it chooses the keys of `GROUP BY`.
+    pub(crate) fn is_early_constant(&self) -> bool {
+        self.as_constant().is_some() && !self.is_late_constant()
     }
 
     pub fn kind(&self) -> &ExprKind {

@@ -53,6 +53,9 @@ pub fn subcolumn(whole: Expr, path: &[String], environment: &Environment) -> Res
             let Some(position) = position.filter(|&position| position < tuple.types.len()) else { return Ok(None) };
             Expr::call("tupleElement", vec![whole.clone(), Expr::number(position as u64 + 1)], environment)?
         }
+        (DataType::Variant(members), _) if members.iter().any(|member| member.to_string() == *name) => {
+            Expr::call("variantElement", vec![whole.clone(), Expr::text(name)], environment)?
+        }
         (DataType::Map(entry), "keys") => {
             call("mapKeys")?.cast(&DataType::array(entry.children()[0].clone()), environment)?
         }

@@ -23,6 +23,13 @@ pub(super) const FUNCTIONS: &[Definition] = &[
     define("IPv6StringToNum IPv6StringToNumOrNull IPv6StringToNumOrDefault", "s", |call| {
         parse(call, Ipv6, FixedString(16), big_endian)
     }),
+    define("IPv4NumToStringClassC", "x", |call| {
+        call.require(matches!(call.type_of(0), UInt8 | UInt16 | UInt32 | Ipv4))?;
+        Kernel::per_row(DataType::String, |row| {
+            let [a, b, c, _] = row.value(0).to::<u32>().to_be_bytes();
+            Ok(Value::text(format!("{a}.{b}.{c}.xxx")))
+        })
+    }),
     define("IPv4ToIPv6", "x", |call| match call.type_of(0) {
         UInt32 => Kernel::per_row(FixedString(16), |row| Ok(big_endian(Value::Int(row.integer(0) | 0xFFFF << 32)))),
         other => through(call, *other == Ipv4, Ipv4, Ipv6),

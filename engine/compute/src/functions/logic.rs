@@ -1,7 +1,7 @@
 //! Logical operators, conditionals and the functions that deal with NULL.
 
 use super::binding::{Call, Definition, Kernel, Operand, apply, define, interleave, without_nulls};
-use super::{Monotonicity, cast};
+use super::{Monotonicity, cast, cast_value};
 use crate::bail;
 use crate::error::Result;
 use crate::types::{
@@ -13,7 +13,8 @@ pub(super) const FUNCTIONS: &[Definition] = &[
     define("xor", "nn*", |call| {
         Kernel::new(truth_type(call), |columns, rows| Ok(fold_truths(columns, rows, 0, |all, truth| all ^ truth)))?
             .infallible()
-    }),
+    })
+    .never_low_cardinality(),
     define("not", "n", |call| {
         Kernel::new(truth_type(call), |columns, _| {
             Ok(columns[0].truth().iter().map(|&truth| u8::from(truth == 0)).collect())
@@ -22,8 +23,8 @@ pub(super) const FUNCTIONS: &[Definition] = &[
     }),
     define("if", "xxx", choose).never_encoded(),
     define("multiIf", "xxx*", choose).never_encoded(),
-    define("caseWithExpression", "xxxx*", case).seeing_nulls(),
-    define("transform", "xAA|x", transform).seeing_nulls(),
+    define("caseWithExpression", "xxxx*", |call| Ok(case(call)?.never_constant(call))).seeing_nulls(),
+    define("transform", "xAA|x", |call| Ok(transform(call)?.never_constant(call))).seeing_nulls(),
     define("isNull isNotNull", "x", is_null).never_encoded(),
     define("isNullable", "x", |call| {
         Kernel::constant(DataType::UInt8, Value::UInt(call.type_of(0).is_nullable().into()))
@@ -132,6 +133,10 @@ fn connective(call: &Call) -> Result<Kernel> {
     call.require(types.iter().all(is_condition))?;
     let is_nullable = types.iter().any(DataType::is_nullable);
     let result = if is_nullable { truth_type(call).nullable() } else { truth_type(call) };
+    let decides = |value: &Value| !value.is_null() && (*value == Value::UInt(0)) == is_and;
+    if (0..call.count()).filter_map(|at| call.constant(at)).any(decides) {
+        return Kernel::constant(result, Value::UInt((!is_and).into()));
+    }
     let kernel = Kernel::new(result, move |columns, rows| {
         let answer = if is_and {
             fold_truths(columns, rows, 1, |all, truth| all & truth)
@@ -164,8 +169,24 @@ fn choose(call: &Call) -> Result<Kernel> {
     let is_flag = |at| matches!(call.type_of(at).base(), DataType::UInt8 | DataType::Bool | DataType::Nothing);
     call.require((0..last).step_by(2).all(is_flag))?;
     let positions = (1..last).step_by(2).chain([last]);
-    let result = common_type(call, positions.clone())?;
+    let mut result = common_type(call, positions.clone())?;
     let (types, environment) = (call.types(), call.environment());
+    if let (Some(condition), 2) = (call.constant(0), last) {
+        let at = if condition.to::<u8>() != 0 { 1 } else { 2 };
+        // ClickHouse puts the branch in place of the call, so its zone, or its being a Bool, shows.
+        if supertype(&[types[at].clone(), result.clone()]).is_ok_and(|common| common == types[at]) {
+            result = types[at].clone();
+        }
+        if let Some(value) = call.constant(at) {
+            return Kernel::constant(result.clone(), cast_value(value, &types[at], &result, &environment)?);
+        }
+    } else if let [_, then, otherwise] = &Vec::from_iter(types.iter().map(DataType::base))[..]
+        && then.is_decimal()
+        && otherwise.is_decimal()
+        && then.scale() != otherwise.scale()
+    {
+        bail!(NotImplemented, "ClickHouse cannot choose between {then} and {otherwise}: cast them to one scale");
+    }
     let kernel = Kernel::new(result.clone(), move |columns, rows| {
         let branches = positions.clone().map(|at| cast(&columns[at], &types[at], &result, &environment));
         let branches = branches.collect::<Result<Vec<_>>>()?;
@@ -212,6 +233,10 @@ fn case(call: &Call) -> Result<Kernel> {
                 environment,
             )?;
         }
+        if arguments.len() == 3 {
+            // With one condition, multiIf would refuse Decimals of different scales, which this form takes.
+            arguments.splice(0..0, arguments[..2].to_vec());
+        }
         apply("multiIf", &arguments, environment)
     })
 }
@@ -254,15 +279,21 @@ fn transform(call: &Call) -> Result<Kernel> {
 
 fn is_null(call: &Call) -> Result<Kernel> {
     let (source, is_negated) = (call.type_of(0).clone(), u8::from(call.name == "isNotNull"));
+    if !may_be_null(&source) {
+        return Kernel::constant(DataType::UInt8, Value::UInt(is_negated.into()));
+    }
     Kernel::new(DataType::UInt8, move |columns, _| {
         Ok(null_flags(&columns[0], &source).iter().map(|null| null ^ is_negated).collect())
     })?
     .infallible()
 }
 
+fn may_be_null(data_type: &DataType) -> bool {
+    data_type.is_nullable() || matches!(data_type, DataType::Variant(_))
+}
+
 /// The arguments after the first that cannot be NULL play no part, even in the type.
 fn coalesce(call: &Call) -> Result<Kernel> {
-    let may_be_null = |of: &DataType| of.is_nullable() || matches!(of, DataType::Variant(_));
     let mut positions = Vec::from_iter((0..call.count()).filter(|&at| *call.type_of(at) != DataType::null()));
     positions
         .truncate(positions.iter().position(|&at| !may_be_null(call.type_of(at))).map_or(usize::MAX, |last| last + 1));

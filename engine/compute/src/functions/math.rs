@@ -42,6 +42,9 @@ pub(super) const FUNCTIONS: &[Definition] = &[
     define("asin", "r", |call| unary(call, f64::asin)),
     define("acos", "r", |call| unary(call, f64::acos)),
     define("atan", "r", |call| unary(call, f64::atan)),
+    define("asinh", "r", |call| unary(call, f64::asinh)),
+    define("acosh", "r", |call| unary(call, f64::acosh)),
+    define("atanh", "r", |call| unary(call, f64::atanh)),
     define("sinh", "r", |call| unary(call, f64::sinh)),
     define("cosh", "r", |call| unary(call, f64::cosh)),
     define("tanh", "r", |call| unary(call, |number| 2.0 / (1.0 + (-2.0 * number).exp()) - 1.0)),
@@ -186,7 +189,8 @@ fn round_integers(column: &Column, dropped: i64, rounding: Rounding, primitive: 
                     Rounding::Truncate => false,
                 };
                 let away = toward_zero.wrapping_add(step * rest.signum());
-                if goes_away && away <= most { away } else { toward_zero }
+                // A signed number wraps past the end of its range, but an unsigned one stays within it.
+                if goes_away && (away <= most || primitive.is_signed() && step <= most) { away } else { toward_zero }
             })
         }};
     }

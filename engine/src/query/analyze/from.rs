@@ -5,20 +5,20 @@ use std::rc::Rc;
 use super::scope::SelectScope;
 use super::sources::{Named, Source, Visibility};
 use super::{Analyzed, Context, NamedQuery};
+use crate::bail;
 use crate::error::{At, Code, Error, Result};
 use crate::expr::{self, Expr, Scope};
 use crate::query::steps::{Definition, Scan, Step, substitute};
 use crate::query::{ColumnKind, Relation, Table, View, tables};
 use crate::sql::ast::{self, SetOperator, SetQuantifier, TableSource, Visitor};
 use crate::types::Field;
-use crate::{bail, error};
 
 impl SelectScope<'_> {
     pub fn table_expression(&mut self, table: &ast::TableExpr) -> Result<(Step, Source)> {
         self.planner.count_table()?;
-        let (step, mut source) = self.table_source(table).at(table.span)?;
-        if table.sample.is_some() {
-            return Err(error!(SamplingNotSupported, "SAMPLE needs a table with SAMPLE BY").at(table.span));
+        let (mut step, mut source) = self.table_source(table).at(table.span)?;
+        if let Some(sample) = &table.sample {
+            step = self.sample(step, &mut source, sample).at(table.span)?;
         }
         rename(source.columns.iter_mut().map(|column| &mut column.0), &table.column_aliases).at(table.span)?;
         source.alias.clone_from(&table.alias);
@@ -35,6 +35,10 @@ impl SelectScope<'_> {
         let mut source = Source::anonymous(table.columns().iter().map(column).collect());
         source.visibility = table.columns().iter().map(|column| self.visibility(&column.kind)).collect();
         let aliases = self.alias_columns(&*table, first_column).map_err(Error::without_span)?;
+        for Definition { column, source: value } in aliases.iter().filter(|alias| alias.source.as_constant().is_some())
+        {
+            source.constants.extend(column.as_input().map(|column| (column - first_column, value.clone())));
+        }
         let environment = self.context.environment.clone();
         let is_final = is_final || environment.settings.r#final && table.supports_final();
         Ok((

@@ -166,7 +166,7 @@ impl SelectScope<'_> {
             item.expr.replace(&mut |part| {
                 let is_key = !self.is_aggregated(part) && !self.is_windowed(part) && !part.has_free_parameters();
                 let is_lambda = matches!(part.kind(), crate::expr::ExprKind::Lambda { .. });
-                if is_key && !is_lambda && part.as_constant().is_none() {
+                if is_key && !is_lambda && !part.is_early_constant() {
                     parts.push(Clause { expr: part.clone(), span: item.span });
                 }
                 (is_key && !is_lambda).then(|| part.clone())
@@ -210,7 +210,7 @@ impl SelectScope<'_> {
         let is_correlated = self.planner.attempt.correlated[self.correlated_before..]
             .iter()
             .any(|column| column.as_input() < Some(self.first_column));
-        let has_only_constant_keys = !keys.is_empty() && keys.iter().all(|key| key.source.as_constant().is_some());
+        let has_only_constant_keys = !keys.is_empty() && keys.iter().all(|key| key.source.is_early_constant());
         let has_keys_written =
             has_subtotals || has_only_constant_keys || matches!(select.group_by, Some(GroupBy::Keys(_)));
         let has_row_when_empty = !has_keys_written && !is_empty_wanted && !is_correlated;
@@ -264,6 +264,13 @@ impl SelectScope<'_> {
         known.extend(self.expansions.iter().map(|expansion| expansion.column().clone()));
         known.extend(self.windows.iter().flat_map(|window| &window.calls).map(|call| call.column.clone()));
         let (sources, first_column) = (self.sources.clone(), self.first_column);
+        // A key that is constant keeps its value in totals and subtotals.
+        let as_constant = |key: &Expr| {
+            let varies = &mut |part: &Expr| {
+                part.as_input().is_some() || part.as_call().is_some_and(|call| !call.function.is_foldable)
+            };
+            Some(substitute(key, &self.constant_aliases)).filter(|key| !key.any(varies))
+        };
         let restate = |expr: &mut Expr| {
             let mut stray = None;
             *expr = substitute(expr, groupings).replace(&mut |part| {
@@ -272,7 +279,7 @@ impl SelectScope<'_> {
                 if key.is_none() && part.as_input() >= Some(first_column) && !known.contains(part) {
                     stray.get_or_insert_with(|| part.clone());
                 }
-                key.map(|key| key.column.clone())
+                key.map(|key| as_constant(part).unwrap_or_else(|| key.column.clone()))
             });
             let Some(stray) = stray else { return Ok(()) };
             let name =

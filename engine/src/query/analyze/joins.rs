@@ -43,27 +43,33 @@ impl SelectScope<'_> {
             };
         }
         self.names.forget_bindings();
-        Ok(step)
+        self.restore_constant_aliases(step)
+    }
+
+    /// ClickHouse puts an `ALIAS` column's expression in its place, so a constant holds even in rows that a join made up.
+    fn restore_constant_aliases(&mut self, step: Step) -> Result<Step> {
+        for table in &self.sources.clone().tables {
+            for (position, value) in &table.constants {
+                let old = &table.columns[*position].1;
+                let new = self.planner.define(self.cast(value, old.data_type())?);
+                self.replace_column(old, &new.column);
+                self.constant_aliases.push(new);
+            }
+        }
+        Ok(step.define(self.constant_aliases.clone()))
     }
 
     fn add_prewhere(&mut self, step: &mut Step, written: &ast::Expr) -> Result<()> {
         let mut condition = self.bind_condition(written, "PREWHERE")?;
         self.forbid_aggregates(&condition, "PREWHERE")?;
-        let first_column = self.sources.tables[0].columns.first().and_then(|column| column.1.as_input());
-        let scan = match step {
-            Step::Define(scan, aliases) => {
-                condition = substitute(&condition, aliases);
-                &mut **scan
-            }
-            other => other,
-        };
-        match scan {
-            // The scan under a subquery or a view has columns of its own.
-            Step::Scan(scan) if Some(scan.first_column) == first_column && scan.table.supports_prewhere() => {
-                scan.prewhere = Some(condition);
-            }
-            _ => bail!(IllegalPrewhere, "PREWHERE needs a table of the MergeTree family; use WHERE"),
+        if let Step::Define(_, aliases) = step {
+            condition = substitute(&condition, aliases);
         }
+        let scan = step.own_scan(self.sources.tables[0].first_column()).filter(|scan| scan.table.supports_prewhere());
+        let Some(scan) = scan else {
+            bail!(IllegalPrewhere, "PREWHERE needs a table of the MergeTree family; use WHERE")
+        };
+        scan.prewhere = Expr::all(scan.prewhere.take().into_iter().chain([condition]).collect(), self.environment())?;
         Ok(())
     }
 

@@ -9,6 +9,7 @@ mod joins;
 mod naming;
 mod order;
 mod rewrites;
+mod sample;
 mod scope;
 mod select;
 mod set_operations;

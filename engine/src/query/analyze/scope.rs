@@ -37,6 +37,7 @@ pub struct SelectScope<'a> {
     pub array_joins: Vec<Definition>,
     /// Under `group_by_use_nulls`, the keys, whose type outside an aggregate is not their type inside one.
     pub nullable_keys: Vec<Definition>,
+    pub constant_aliases: Vec<Definition>,
 }
 
 /// A column that takes a step of its own, just before the first clause that uses it.
@@ -84,6 +85,7 @@ impl<'a> SelectScope<'a> {
             expansions: Vec::new(),
             array_joins: Vec::new(),
             nullable_keys: Vec::new(),
+            constant_aliases: Vec::new(),
         })
     }
 
@@ -290,6 +292,15 @@ impl Scope for SelectScope<'_> {
 
     fn column_names(&self) -> Vec<&str> {
         self.sources.listed.iter().filter(|column| column.2 > Visibility::ByName).map(|column| &*column.0).collect()
+    }
+
+    fn lacks_column(&self, name: &str) -> bool {
+        const VIRTUAL: &str = "_block_number _block_offset _disk_name _part_granule_offset _part_starting_offset _part_uuid _sample_factor";
+        let is_among = |names: &str| names.split_ascii_whitespace().any(|known| known == name);
+        self.sources.tables.iter().any(|table| match table.path.first() {
+            Some(database) if database == "system" => is_among(include_str!("system_columns.txt")),
+            _ => table.column("_part").is_some() && is_among(VIRTUAL),
+        })
     }
 
     fn intercept(&mut self, expr: &ast::Expr) -> Result<Option<Expr>> {

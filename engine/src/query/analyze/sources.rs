@@ -28,6 +28,8 @@ pub struct Source {
     pub columns: Vec<Named>,
     /// One for each column.
     pub visibility: Vec<Visibility>,
+    /// The `ALIAS` columns that are constants: the position and value of each.
+    pub constants: Vec<(usize, Expr)>,
 }
 
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
@@ -41,7 +43,12 @@ pub enum Visibility {
 
 impl Source {
     pub fn anonymous(columns: Vec<Named>) -> Self {
-        Self { alias: None, path: Vec::new(), visibility: vec![Visibility::Always; columns.len()], columns }
+        let visibility = vec![Visibility::Always; columns.len()];
+        Self { alias: None, path: Vec::new(), columns, visibility, constants: Vec::new() }
+    }
+
+    pub fn first_column(&self) -> Option<usize> {
+        self.columns.first().and_then(|column| column.1.as_input())
     }
 
     pub fn has_qualifier(&self, qualifier: &[String]) -> bool {

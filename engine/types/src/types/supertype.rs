@@ -104,7 +104,7 @@ fn is_relabelled(left: &DataType, right: &DataType) -> bool {
 }
 
 fn of_dates(types: &[&DataType]) -> DataType {
-    let finest = types.iter().rev().filter(|each| matches!(each, DataType::DateTime64 { .. }));
+    let finest = types.iter().filter(|each| matches!(each, DataType::DateTime64 { .. }));
     let seconds = types.iter().find(|each| matches!(each, DataType::DateTime(_)));
     match (finest.max_by_key(|each| each.scale()), seconds) {
         (Some(finest), _) => (*finest).clone(),

@@ -61,6 +61,23 @@ impl Value {
         if let Self::Array(elements) | Self::Tuple(elements) = self { elements } else { &[] }
     }
 
+    /// Like `cmp`, but NULL and NaN, at any depth, compare with other values as `null` and `nan` say.
+    pub fn compare(&self, other: &Self, null: Ordering, nan: Ordering) -> Ordering {
+        let place = |value: &Self| match value {
+            Self::Null => 2 * null as i8,
+            Self::Float(float) if float.is_nan() => nan as i8,
+            _ => 0,
+        };
+        match (place(self), place(other), self) {
+            (0, 0, Self::Array(items) | Self::Tuple(items)) => {
+                let mut orders = items.iter().zip(other.elements()).map(|(left, right)| left.compare(right, null, nan));
+                orders.find(|order| order.is_ne()).unwrap_or(items.len().cmp(&other.elements().len()))
+            }
+            (0, 0, _) => self.cmp(other),
+            (left, right, _) => left.cmp(&right),
+        }
+    }
+
     fn compare_numbers(&self, other: &Self) -> Ordering {
         match (self, other) {
             (Self::Float(left), Self::Float(right)) => {

@@ -1,5 +1,7 @@
 //! The aggregates that keep one value.
 
+use std::cmp::Ordering;
+
 use super::prelude::*;
 use crate::aggregates::support::numbers::{from_ordered_key, ordered_key, ordered_keys};
 use crate::aggregates::support::single::{beats, or_default, read_single, show_single, write_single};
@@ -179,15 +181,24 @@ impl Held for Value {
         held: impl Fn(&mut S) -> &mut Option<Value>,
         mut on_lead: impl FnMut(usize),
     ) {
+        // Without keys, a block first finds its own best array or tuple, by a rule in which NULL and NaN always lose.
+        let is_compared = matches!(contest.rule, Rule::Least | Rule::Greatest);
+        let mut finalist = None;
+        if is_compared && matches!(grouping, Grouping::All { .. }) && !contest.data_type.plain().children().is_empty() {
+            let greatest = contest.rule == Rule::Greatest;
+            let entries = (0..grouping.rows()).map(|row| (row, column.value(row)));
+            finalist = entries.reduce(|best, next| if beats(&next.1, &best.1, greatest) { next } else { best });
+        }
         feed(states, grouping, 0..grouping.rows(), |state, row| {
-            if offer_row(contest, held(state), column, row) {
+            if finalist.as_ref().is_none_or(|best| best.0 == row) && offer_row(contest, held(state), column, row) {
                 on_lead(row);
             }
         });
     }
 
     fn outranks(&self, holder: &Value, contest: &Contest) -> bool {
-        beats(self, holder, contest.rule == Rule::Greatest)
+        let wanted = if contest.rule == Rule::Greatest { Ordering::Greater } else { Ordering::Less };
+        self.compare(holder, Ordering::Less, Ordering::Greater) == wanted
     }
 
     fn hold(value: Value, _: &Contest) -> Value {

@@ -5,7 +5,6 @@ use super::prelude::*;
 use crate::aggregates::support::items::{Form, ItemFormat};
 use crate::aggregates::support::selection::sort;
 use crate::aggregates::support::show::{list_chip, list_picture};
-use crate::aggregates::support::single::compare;
 
 pub const GROUP_ARRAY_SORTED: Family =
     Family { names: "groupArraySorted", bind, about: "Keeps the least values so far, up to a limit." };
@@ -55,7 +54,7 @@ impl GroupArraySorted {
 
 /// Unlike ORDER BY, this puts a NULL inside a tuple or an array first.
 fn order(left: &Value, right: &Value) -> Ordering {
-    if left.is_number() { left.cmp(right) } else { compare(left, right, Ordering::Less) }
+    if left.is_number() { left.cmp(right) } else { left.compare(right, Ordering::Less, Ordering::Less) }
 }
 
 fn sorted(heap: &[Value]) -> Vec<Value> {

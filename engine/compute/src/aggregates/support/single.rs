@@ -10,7 +10,7 @@ use crate::types::{DataType, StateWriter, Value};
 /// NULL and NaN lose to everything else, whichever way the contest goes, and so do they inside arrays and tuples.
 pub fn beats(challenger: &Value, holder: &Value, greatest: bool) -> bool {
     let wanted = if greatest { Ordering::Greater } else { Ordering::Less };
-    compare(challenger, holder, wanted.reverse()) == wanted
+    challenger.compare(holder, wanted.reverse(), wanted.reverse()) == wanted
 }
 
 pub fn write_single(label: &str, value: Option<&Value>, data_type: &DataType, out: &mut StateWriter) {
@@ -44,19 +44,4 @@ pub fn show_single(value: Option<&Value>, data_type: &DataType) -> String {
 /// The value, or what ClickHouse returns for a state that has none.
 pub fn or_default(value: Option<Value>, data_type: &DataType) -> Value {
     value.unwrap_or_else(|| data_type.default_value())
-}
-
-/// `missing` is how NULL and NaN compare with other values.
-pub fn compare(left: &Value, right: &Value, missing: Ordering) -> Ordering {
-    let is_missing = |value: &Value| value.is_null() || matches!(value, Value::Float(float) if float.is_nan());
-    match (is_missing(left), is_missing(right), left) {
-        (true, true, _) => Ordering::Equal,
-        (true, false, _) => missing,
-        (false, true, _) => missing.reverse(),
-        (.., Value::Array(items) | Value::Tuple(items)) => {
-            let mut orders = items.iter().zip(right.elements()).map(|(left, right)| compare(left, right, missing));
-            orders.find(|order| order.is_ne()).unwrap_or(items.len().cmp(&right.elements().len()))
-        }
-        _ => left.cmp(right),
-    }
 }

@@ -21,6 +21,7 @@ pub fn aggregate(
         GroupingSet {
             keys: keys.iter().map(|&key| (key, Vec::new())).collect(),
             index: GroupIndex::default(),
+            is_grand_total: keys.is_empty() && aggregation.sets.len() > 1 && !starts_with_row,
             groups: starts_with_row.into(),
             states: calls.iter().map(|call| call.function.states(starts_with_row.into())).collect(),
         }
@@ -62,6 +63,8 @@ struct GroupingSet {
     /// The position of each key, and its value for each group, in pieces.
     keys: Vec<(usize, Vec<Column>)>,
     index: GroupIndex,
+    /// The last row of `ROLLUP` or `CUBE`, which ClickHouse makes from groups and not from whole blocks.
+    is_grand_total: bool,
     groups: usize,
     states: Vec<Box<dyn States>>,
 }
@@ -136,7 +139,9 @@ impl GroupingSet {
         if let Some(groups) = groups.as_ref().filter(|groups| !groups.first_rows.is_empty()) {
             self.keys.iter_mut().zip(&keys).for_each(|((_, pieces), key)| pieces.push(key.take(&groups.first_rows)));
         }
-        let whole = Grouping::All { group: 0, rows: block.rows };
+        let one_group = vec![0; if self.is_grand_total { block.rows } else { 0 }];
+        let whole =
+            if self.is_grand_total { Grouping::Each(&one_group) } else { Grouping::All { group: 0, rows: block.rows } };
         let grouping = groups.as_ref().map_or(whole, |groups| Grouping::Each(&groups.ids));
         let mut arguments = &block.columns[all_keys..];
         for (states, call) in self.states.iter_mut().zip(calls) {

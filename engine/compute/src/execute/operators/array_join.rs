@@ -46,12 +46,15 @@ impl ArrayJoin {
         (self.others, self.row) = (block, 0);
     }
 
-    /// Takes rows until they fill a block. As in ClickHouse, one row's elements are never split.
+    /// Takes rows until the next would fill a block. As in ClickHouse, one row's elements are never split.
     fn expand(&mut self) -> Result<Block> {
         let (start, mut length) = (self.row, 0);
-        while self.row < self.others.rows && length < self.runtime.block_rows {
-            length += elements_at(&self.arrays[0], self.row).max(self.keeps_empty.into());
-            self.row += 1;
+        while self.row < self.others.rows {
+            let longer = length + elements_at(&self.arrays[0], self.row).max(self.keeps_empty.into());
+            if longer >= self.runtime.block_rows && self.row > start {
+                break;
+            }
+            (length, self.row) = (longer, self.row + 1);
         }
         let arrays: Vec<Rc<ArrayColumn>> =
             self.arrays.iter().map(|array| array.slice(start..self.row).arrays()).collect();

@@ -61,7 +61,7 @@ impl<'a> Table<'a> {
         for (index, field) in schema.iter().enumerate() {
             let cells: Vec<_> = rows.iter().map(|&(_, row)| cell(&writers[index], row, index)).collect();
             let widest = cells.iter().flat_map(|cell| lines(cell)).map(|line| width(line, start)).max().unwrap_or(0);
-            let name = heading(field);
+            let name = heading(field, widest.min(MAX_COLUMN_WIDTH));
             let width = widest.max(width(name.as_bytes(), 0)).min(MAX_COLUMN_WIDTH);
             columns.push(TableColumn {
                 name,

@@ -7,14 +7,14 @@ use crate::error::Result;
 use crate::functions::readable_quantity;
 use crate::runtime::Environment;
 use crate::types::text::{Style, Writer};
-use crate::types::{DataType, Field};
+use crate::types::{DataType, Field, is_bare_name};
 
 /// The formats for people show no more rows than this.
 pub const MAX_ROWS: usize = 1000;
 
 pub fn write(output: &Output, environment: &Environment, out: &mut Vec<u8>) -> Result<()> {
     let writers = output.writers(Style::Plain, environment)?;
-    let names: Vec<_> = output.schema.iter().map(heading).collect();
+    let names: Vec<_> = output.schema.iter().map(|field| heading(field, 0)).collect();
     let name_width = names.iter().map(|name| width(name.as_bytes(), 0)).max().unwrap_or(0);
     let write_row = |title: &str, row: Row, out: &mut Vec<u8>| {
         out.extend(format!("{title}\n{}\n", "─".repeat(title.len())).bytes());
@@ -51,8 +51,15 @@ pub fn cell(writer: &Writer, (block, row): Row, column: usize) -> Vec<u8> {
     show_controls(&text, b"\t\n\x1B")
 }
 
-pub fn heading(field: &Field) -> String {
-    String::from_utf8_lossy(&show_controls(field.name.as_bytes(), b"\x1B")).into_owned()
+/// The name of an expression that is much wider than both 24 cells and the `widest` value loses its middle.
+pub fn heading(field: &Field, widest: usize) -> String {
+    let name = String::from_utf8_lossy(&show_controls(field.name.as_bytes(), b"\x1B")).into_owned();
+    let (room, characters) = (widest.max(24), Vec::from_iter(name.chars()));
+    if characters.len() <= room + 4 || is_bare_name(&name) {
+        return name;
+    }
+    let (start, end) = (&characters[..room / 2], &characters[characters.len() - (room - 1) / 2..]);
+    start.iter().chain(&['⋯']).chain(end).collect()
 }
 
 /// ` -- 12.35 million`, for a number above a million.

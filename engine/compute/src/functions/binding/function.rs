@@ -6,7 +6,7 @@ use super::call::{LambdaType, letters};
 use super::kernel::Parts;
 use super::registry::{Sees, find};
 use super::run::Runner;
-use super::{Call, Definition, Kernel, variant};
+use super::{Call, Definition, Kernel, labels, variant};
 use crate::error::Result;
 use crate::functions::{Argument, Context, Lambda, Monotonicity};
 use crate::types::{Column, DataType, TupleType, Value};
@@ -140,10 +140,12 @@ fn bind_call(name: &str, lambda: Option<&LambdaType>, given: &[Argument], contex
         && !first.is_low_cardinality()
         && bare(first.base()) == *result.base()
         && first.is_nullable() <= result.is_nullable()
+        && (name == "nullIf" || !first.is_nullable() || matches!(first, DataType::Nullable(_)))
     {
         result = if first.is_nullable() == result.is_nullable() { first.clone() } else { first.nullable() };
     }
-    if matches!(definition.sees, Sees::Values | Sees::Nulls) && keeps_low_cardinality(given, &result) {
+    result = labels::restore(name, given, &result).unwrap_or(result);
+    if definition.keeps_low_cardinality && keeps_low_cardinality(given, &result) {
         result = DataType::LowCardinality(result.into());
     }
     Ok(Function::from_runner(name, result, Runner::new(kernel, given, is_nullable)))

@@ -1,6 +1,6 @@
 //! What a function's `bind` returns: a result type and the code that fills it.
 
-use super::{Row, Rows};
+use super::{Call, Row, Rows};
 use crate::error::Result;
 use crate::functions::{Lambda, Monotonicity};
 use crate::runtime::memory;
@@ -86,6 +86,11 @@ impl Kernel {
     pub fn unfoldable(mut self) -> Self {
         self.0.is_foldable = false;
         self
+    }
+
+    /// ClickHouse does not take this function of constants for a constant, which shows in totals and subtotals.
+    pub fn never_constant(self, call: &Call) -> Self {
+        if call.arguments.iter().all(|argument| argument.constant.is_some()) { self.unfoldable() } else { self }
     }
 
     pub fn random(self) -> Result<Self> {

@@ -4,6 +4,7 @@ mod call;
 mod columns;
 mod function;
 mod kernel;
+mod labels;
 mod registry;
 mod rows;
 mod run;

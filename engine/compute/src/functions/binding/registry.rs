@@ -30,16 +30,16 @@ pub struct Definition {
     pub(super) sees: Sees,
     pub(super) takes_lambda: bool,
     pub(super) keeps_wrappers: bool,
+    /// Whether a lone LowCardinality argument makes the result LowCardinality.
+    pub(super) keeps_low_cardinality: bool,
 }
 
 /// How much of its arguments' types a function deals with itself. The rest is done for it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Sees {
-    /// A NULL argument gives NULL, and a lone LowCardinality argument a LowCardinality result.
+    /// A NULL argument gives NULL.
     Values,
     Nulls,
-    /// Also, the result is never made LowCardinality.
-    NullsAndNoEncoding,
     Everything,
 }
 
@@ -69,7 +69,15 @@ static REGISTRY: LazyLock<Registry> = LazyLock::new(|| {
 });
 
 pub const fn define(names: &'static str, signature: &'static str, bind: fn(&Call) -> Result<Kernel>) -> Definition {
-    Definition { names, signature, bind, sees: Sees::Values, takes_lambda: false, keeps_wrappers: false }
+    Definition {
+        names,
+        signature,
+        bind,
+        sees: Sees::Values,
+        takes_lambda: false,
+        keeps_wrappers: false,
+        keeps_low_cardinality: true,
+    }
 }
 
 impl Definition {
@@ -79,11 +87,15 @@ impl Definition {
 
     /// Sees NULLs, and never gives LowCardinality.
     pub const fn never_encoded(self) -> Self {
-        Self { sees: Sees::NullsAndNoEncoding, ..self }
+        self.seeing_nulls().never_low_cardinality()
+    }
+
+    pub const fn never_low_cardinality(self) -> Self {
+        Self { keeps_low_cardinality: false, ..self }
     }
 
     pub const fn seeing_everything(self) -> Self {
-        Self { sees: Sees::Everything, ..self }
+        Self { sees: Sees::Everything, ..self.never_low_cardinality() }
     }
 
     /// A result of the first argument's type keeps its SimpleAggregateFunction, and the LowCardinality inside it.

@@ -157,6 +157,9 @@ impl Caster<'_> {
         let (from_ticks, to_ticks) = (10_i64.pow(from.scale().into()), 10_i64.pow(to.scale().into()));
         let converted = match (from.is_date(), to.is_date()) {
             (true, true) => column.clone(),
+            (true, false) if *from == DataType::Date => {
+                map_numbers(column, |day| zone.start_of_day_since_1970(day).saturating_mul(to_ticks))
+            }
             (true, false) => map_numbers(column, |day| zone.start_of_day(day).saturating_mul(to_ticks)),
             (false, true) => {
                 let days = crate::functions::dates::days(column, from, &zone);

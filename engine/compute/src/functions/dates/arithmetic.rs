@@ -148,9 +148,9 @@ fn difference(call: &Call, unit: IntervalUnit, first: usize) -> Result<Kernel> {
     let is_age = call.name == "age";
     let kernel = Kernel::new(DataType::Int64, move |columns, _| {
         let (starts, ends) = (columns[0].numbers::<i64>(), columns[1].numbers::<i64>());
-        let between = |(&start, &end)| match is_age {
-            true => age(&clocks, [start, end], unit),
-            false => boundaries(&clocks[1], end, unit).wrapping_sub(boundaries(&clocks[0], start, unit)),
+        let between = |(&start, &end)| {
+            let crossed = boundaries(&clocks[1], end, unit).wrapping_sub(boundaries(&clocks[0], start, unit));
+            if is_age { crossed.wrapping_add(incomplete_unit(&clocks, [start, end], unit)) } else { crossed }
         };
         Ok(starts.iter().zip(&*ends).map(between).collect::<Column>())
     });
@@ -173,19 +173,22 @@ fn boundaries(clock: &Clock, at: i64, unit: IntervalUnit) -> i64 {
     }
 }
 
-fn age(clocks: &[Clock; 2], ends: [i64; 2], unit: IntervalUnit) -> i64 {
-    let [start, end] = [0, 1].map(|side| {
-        let (clock, at) = (&clocks[side], ends[side]);
-        let seconds = if unit >= Day { clock.local(at) } else { clock.seconds(at) };
-        let date = Civil::from_days(clock.day(at));
+/// How far into its year, month or other unit a moment lies on the wall clock, in nanoseconds.
+fn progress(clock: &Clock, at: i64, unit: IntervalUnit) -> i64 {
+    let (day, date) = (clock.day(at), Civil::from_days(clock.day(at)));
+    let days = match unit {
         // A month of 32 days keeps the order of moments and makes every month equally long.
-        let seconds = if unit.counts_months() {
-            (date.months() * 32 + date.day) * DAY + seconds.rem_euclid(DAY)
-        } else {
-            seconds
-        };
-        i128::from(seconds) * i128::from(NANOSECONDS) + i128::from(clock.nanoseconds(at))
-    });
-    let length = if unit.counts_months() { unit.length() * 32 * Day.length() } else { unit.length() };
-    ((end - start) / i128::from(length)) as i64
+        Month | Quarter | Year => date.months().rem_euclid(unit.length()) * 32 + date.day,
+        Week => day - monday_of(day),
+        _ => 0,
+    };
+    let nanoseconds = (days * DAY + clock.local(at).rem_euclid(DAY)) * NANOSECONDS + clock.nanoseconds(at);
+    if unit >= Day { nanoseconds } else { nanoseconds % unit.length() }
+}
+
+/// -1, 0 or 1: what takes the last, incomplete unit out of the boundaries that were crossed.
+fn incomplete_unit(clocks: &[Clock; 2], ends: [i64; 2], unit: IntervalUnit) -> i64 {
+    let [start, end] = [0, 1].map(|side| (clocks[side].seconds(ends[side]), clocks[side].nanoseconds(ends[side])));
+    let [from, to] = [0, 1].map(|side| progress(&clocks[side], ends[side], unit));
+    if start <= end { -i64::from(from > to) } else { i64::from(to > from) }
 }

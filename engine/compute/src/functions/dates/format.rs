@@ -25,7 +25,10 @@ pub(super) const FUNCTIONS: &[Definition] = &[
             None => conversion(call, DataType::DateTime(None), CastMode::Wrapping),
         }
     }),
-    define("monthName", "d", |call| format(call, b"%M")),
+    define("monthName", "d", |call| {
+        call.require(*call.type_of(0) != DataType::Date32)?;
+        format(call, b"%M")
+    }),
     define("dateName", "Sd|S", date_name),
     define(
         "parseDateTime parseDateTimeOrZero parseDateTimeOrNull parseDateTime64

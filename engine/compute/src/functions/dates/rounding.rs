@@ -38,6 +38,7 @@ pub(super) const FUNCTIONS: &[Definition] = &[
     define("toStartOfInterval", "dX|XS", to_start_of_interval),
     define("dateTrunc", "Sd|S", date_trunc),
     define("tumble tumbleStart tumbleEnd", "x|XS", tumble),
+    define("hop hopStart hopEnd", "dXX|S", hop),
     define("timeSlots", "di|i", time_slots),
     define("toTimeWithFixedDate", "d|S", |call| {
         call.require(!call.type_of(0).is_date())?;
@@ -73,6 +74,8 @@ fn floor(call: &Call, clock: Clock, count: i64, unit: IntervalUnit, result: Data
     call.require(unit >= Second || matches!(clock.data_type, DataType::DateTime64 { .. }))?;
     let (per_second, zone, is_date) = (10_i64.pow(result.scale().into()), clock.zone.clone(), result.is_date());
     let seconds = (unit.length() / NANOSECONDS).saturating_mul(count);
+    let is_unsigned =
+        matches!(clock.data_type, DataType::DateTime(_) | DataType::Date) && call.name != "toStartOfInterval";
     let kernel = match unit {
         Nanosecond | Microsecond | Millisecond => {
             let step = (unit.length() / (NANOSECONDS / per_second)).saturating_mul(count);
@@ -98,7 +101,11 @@ fn floor(call: &Call, clock: Clock, count: i64, unit: IntervalUnit, result: Data
         }
         _ => clock.per_day(result, move |day| {
             let day = floor_day(day, count, unit);
-            if is_date { day } else { zone.start_of_day(day).saturating_mul(per_second) }
+            match (is_date, is_unsigned) {
+                (true, _) => day,
+                (_, true) => zone.start_of_day_since_1970(day),
+                _ => zone.start_of_day(day).saturating_mul(per_second),
+            }
         })?,
     };
     Ok(kernel.ordered(Monotonicity::RISING))
@@ -215,12 +222,32 @@ fn tumble(call: &Call) -> Result<Kernel> {
         let seconds = Operand::constant(&DataType::Int64, &Value::Int(count.wrapping_mul(DAY)), start.column.len());
         let end =
             apply("plus", &[start.clone(), if unit == Day { seconds } else { operands[1].clone() }], environment)?;
-        Ok(match name {
-            "tumbleStart" => start,
-            "tumbleEnd" => end,
-            _ => Operand::tuple(vec![start, end], operands[0].column.len()),
-        })
+        Ok(window_part(name, start, end))
     })
+}
+
+/// The window that ends where the time's step of `tumble` does.
+fn hop(call: &Call) -> Result<Kernel> {
+    let (name, (step, step_unit), (length, unit)) = (call.name, interval_at(call, 1)?, interval_at(call, 2)?);
+    if step_unit != unit {
+        bail!(IllegalColumn, "The two intervals given to {name} must have the same unit");
+    } else if step > length {
+        bail!(ArgumentOutOfBound, "The step given to {name} must not be longer than the window");
+    }
+    call.composed(move |operands, environment| {
+        let end = apply("tumbleEnd", &[&operands[..2], &operands[3..]].concat(), environment)?;
+        let start = apply("minus", &[end.clone(), operands[2].clone()], environment)?;
+        Ok(window_part(name, start, end))
+    })
+}
+
+fn window_part(name: &str, start: Operand, end: Operand) -> Operand {
+    let rows = start.column.len();
+    match name {
+        "tumbleStart" | "hopStart" => start,
+        "tumbleEnd" | "hopEnd" => end,
+        _ => Operand::tuple(vec![start, end], rows),
+    }
 }
 
 fn time_slots(call: &Call) -> Result<Kernel> {

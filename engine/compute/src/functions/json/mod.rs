@@ -18,27 +18,28 @@ use crate::types::{EnumType, Primitive, Value};
 pub(super) const TABLES: &[&[Definition]] = &[FUNCTIONS, path::FUNCTIONS, simple::FUNCTIONS];
 
 const FUNCTIONS: &[Definition] = &[
-    define("JSONExtractString", "x*", |call| typed(call, 0, DataType::String)).never_encoded(),
-    define("JSONExtractInt", "x*", |call| typed(call, 0, DataType::Int64)).never_encoded(),
-    define("JSONExtractUInt", "x*", |call| typed(call, 0, UInt64)).never_encoded(),
-    define("JSONExtractFloat", "x*", |call| typed(call, 0, DataType::Float64)).never_encoded(),
+    define("JSONExtractString", "x*", |call| typed(call, 0, DataType::String)).seeing_everything(),
+    define("JSONExtractInt", "x*", |call| typed(call, 0, DataType::Int64)).seeing_everything(),
+    define("JSONExtractUInt", "x*", |call| typed(call, 0, UInt64)).seeing_everything(),
+    define("JSONExtractFloat", "x*", |call| typed(call, 0, DataType::Float64)).seeing_everything(),
     define("JSONExtractBool", "x*", |call| Ok(typed(call, 0, DataType::Bool)?.retyped(wrap(call, UInt8))))
-        .never_encoded(),
-    define("JSONExtract", "xx*", |call| typed(call, 1, named_type(call)?)).never_encoded(),
+        .seeing_everything(),
+    define("JSONExtract", "xx*", |call| typed(call, 1, named_type(call)?)).seeing_everything(),
     define("JSONExtractKeysAndValues", "xx*", |call| {
         let value = named_type(call)?;
         let extractor = Extractor::new(&value, call.context.environment())?;
         at_path(call, 1, pairs_of(value), move |_, json| Ok(Value::Array(extractor.entries(json)?)))
     })
-    .never_encoded(),
-    define("JSONExtractRaw", "x*", |call| at_path(call, 0, DataType::String, |_, json| minified(json))).never_encoded(),
+    .seeing_everything(),
+    define("JSONExtractRaw", "x*", |call| at_path(call, 0, DataType::String, |_, json| minified(json)))
+        .seeing_everything(),
     define("JSONExtractArrayRaw", "x*", |call| {
         at_path(call, 0, array_of_strings(), |_, json| match Json::open(json) {
             Some(Json::Array(items)) => items.into_iter().map(minified).collect::<Result<_>>().map(Value::Array),
             _ => Ok(Value::Null),
         })
     })
-    .never_encoded(),
+    .seeing_everything(),
     define("JSONExtractKeysAndValuesRaw", "x*", |call| {
         at_path(call, 0, pairs_of(DataType::String), |_, json| {
             let pairs = members(json)
@@ -47,22 +48,23 @@ const FUNCTIONS: &[Definition] = &[
             pairs.collect::<Result<_>>().map(Value::Array)
         })
     })
-    .never_encoded(),
+    .seeing_everything(),
     define("JSONExtractKeys", "x*", |call| {
         at_path(call, 0, array_of_strings(), |_, json| {
             Ok(string_array(members(json).iter().map(|member| member.0.as_bytes())))
         })
     })
-    .never_encoded(),
-    define("JSONHas", "x*", |call| at_path(call, 0, UInt8, |_, _| Ok(Value::UInt(1)))).never_encoded(),
-    define("isValidJSON", "x", |call| at_path(call, 0, UInt8, |_, _| Ok(Value::UInt(1)))).never_encoded(),
-    define("JSONKey", "x*", |call| at_path(call, 0, DataType::String, |key, _| Ok(Value::text(key)))).never_encoded(),
+    .seeing_everything(),
+    define("JSONHas", "x*", |call| at_path(call, 0, UInt8, |_, _| Ok(Value::UInt(1)))).seeing_everything(),
+    define("isValidJSON", "x", |call| at_path(call, 0, UInt8, |_, _| Ok(Value::UInt(1)))).seeing_everything(),
+    define("JSONKey", "x*", |call| at_path(call, 0, DataType::String, |key, _| Ok(Value::text(key))))
+        .seeing_everything(),
     define("JSONLength", "x*", |call| {
         at_path(call, 0, UInt64, |_, json| {
             Ok(Value::UInt(array_length(json).unwrap_or_else(|| members(json).len()) as u64))
         })
     })
-    .never_encoded(),
+    .seeing_everything(),
     define("JSONArrayLength", "s", |_| {
         Kernel::per_row(UInt64.nullable(), |row| {
             Ok(str::from_utf8(row.bytes(0))
@@ -71,7 +73,7 @@ const FUNCTIONS: &[Definition] = &[
                 .map_or(Value::Null, |length| Value::UInt(length as u64)))
         })
     }),
-    define("JSONType", "x*", json_type).never_encoded(),
+    define("JSONType", "x*", json_type).seeing_everything(),
     define("toJSONString", "x", |call| {
         let writer = Writer::new(call.type_of(0), Style::Json, call.context.environment())?;
         Kernel::per_string(move |row, out| {
@@ -127,7 +129,9 @@ fn boxed_at_path(call: &Call, trailing: usize, result: DataType, read: Box<ReadJ
         return Kernel::constant(DataType::null(), Value::Null);
     }
     call.require(
-        types[0].base().is_string() && types.iter().all(|of| of.base().is_string() || of.base().is_integer()),
+        types[0].base().is_string()
+            && !(types[0].is_low_cardinality() && types[0].is_nullable())
+            && types.iter().all(|of| of.base().is_string() || of.base().is_integer()),
     )?;
     let (default, steps) = (result.default_value(), 1..call.count() - trailing);
     let constant_path: Option<Vec<Value>> = steps.clone().map(|at| call.constant(at).cloned()).collect();

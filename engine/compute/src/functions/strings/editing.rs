@@ -44,7 +44,8 @@ pub(super) const FUNCTIONS: &[Definition] = &[
     define("lowerUTF8 upperUTF8", "s", |call| {
         let change = if call.name == "lowerUTF8" { str::to_lowercase } else { str::to_uppercase };
         rewrite(move |row, out| out.extend(change(&String::from_utf8_lossy(row.bytes(0))).bytes()))
-    }),
+    })
+    .keeping_wrappers(),
     define("initcap", "s", |call| {
         let kernel = rewrite(|row, out| {
             for word in row.bytes(0).split_inclusive(|byte| !byte.is_ascii_alphanumeric()) {
@@ -86,7 +87,7 @@ pub(super) const FUNCTIONS: &[Definition] = &[
             _ => bail!(BadArguments, "The delimiter given to {} must be one character", call.name),
         }
     }),
-    define("leftPad rightPad leftPadUTF8 rightPadUTF8", "si|S", pad),
+    define("leftPad rightPad leftPadUTF8 rightPadUTF8", "si|S", |call| Ok(pad(call)?.never_constant(call))),
     define("trimBoth trimLeft trimRight", "s|S", |call| {
         let (trims_left, trims_right) = (call.name != "trimRight", call.name != "trimLeft");
         part(move |row| {

@@ -33,6 +33,7 @@ pub(super) const FUNCTIONS: &[Definition] = &[
             Ok(port.map_or(row.value(1), |port| Value::UInt(port.into())))
         })
     }),
+    define("netloc", "s", |_| extract(|url| after_scheme(url)..find(url, after_scheme(url), b"/?#"))),
     define("path", "s", |_| extract(|url| path_start(url)..find(url, path_start(url), b"?#"))),
     define("pathFull", "s", |_| extract(|url| path_start(url)..url.len())),
     define("queryString", "s", |_| extract(|url| without_mark(url, query(url), b'?'))),

@@ -5,7 +5,9 @@
 
 mod radix;
 
-use super::{Column, Native, Numbers, StringColumn};
+use std::cmp::Ordering;
+
+use super::{Column, Native, Numbers, StringColumn, Value};
 use crate::{with_numbers, with_primitive};
 use radix::Sorter;
 
@@ -119,9 +121,12 @@ impl Packer {
             }
             Column::Array(_) | Column::States(_) => {
                 let values: Vec<_> = (0..column.len()).map(|row| column.value(row)).collect();
-                let distinct = Vec::from_iter(std::collections::BTreeSet::from_iter(&values));
-                let ranks: Vec<u64> =
-                    values.iter().map(|value| distinct.partition_point(|other| *other < value) as u64).collect();
+                let missing = if key.nulls_first == key.descending { Ordering::Greater } else { Ordering::Less };
+                let compare = |left: &Value, right: &Value| left.compare(right, missing, missing);
+                let mut sorted = Vec::from_iter(&values);
+                sorted.sort_unstable_by(|left, right| compare(left, right));
+                let rank = |value| sorted.partition_point(|other| compare(other, value).is_lt()) as u64;
+                let ranks: Vec<u64> = values.iter().map(rank).collect();
                 self.add_ordinals(&ranks, key.descending, |rank| rank);
             }
         }

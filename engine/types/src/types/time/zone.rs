@@ -90,6 +90,13 @@ impl Zone {
         let instant = self.instant(midnight);
         instant.wrapping_add(midnight.wrapping_sub(self.local(instant)))
     }
+
+    /// For the unsigned types: if the day began before 1970 in UTC, ClickHouse gives the start of the next.
+    #[inline]
+    pub fn start_of_day_since_1970(&self, day: i64) -> i64 {
+        let start = self.start_of_day(day);
+        if start < 0 { self.start_of_day(day + 1) } else { start }
+    }
 }
 
 impl Offsets {

@@ -1,0 +1,47 @@
+//! `SimpleAggregateFunction(f, T)` is only a label on `T`, and functions see `T`. In ClickHouse the label survives
+//! wherever a function happens to reuse an argument's type for its result. This puts it back in those cases.
+
+use super::bare;
+use crate::functions::Argument;
+use crate::types::DataType;
+
+/// `result` with the label that it takes from `given`, if any.
+pub fn restore(name: &str, given: &[Argument], result: &DataType) -> Option<DataType> {
+    let is_labelled = |inner: &DataType| matches!(inner, DataType::SimpleAggregateFunction { .. });
+    given.iter().find(|argument| argument.data_type.contains(&is_labelled))?;
+    let types = Vec::from_iter(given.iter().map(|argument| &argument.data_type));
+    let branches = || Vec::from_iter(types[1..].chunks(2).filter_map(|pair| pair.first().copied()));
+    let of_elements = || {
+        let DataType::Array(element) = types[0].plain() else { return None };
+        let element = Some(DataType::clone(element)).filter(is_labelled)?;
+        Some(if bare(&element) == *result && name != "arrayFlatten" { element } else { DataType::array(element) })
+    };
+    let labelled = match name {
+        "if" => match &given[0].constant {
+            Some(condition) => shared(&[types[if condition.to::<u8>() != 0 { 1 } else { 2 }]], result),
+            None => shared(&types[1..], result),
+        },
+        "multiIf" => shared(&[&branches()[..], &types[types.len() - 1..]].concat(), result),
+        "least" | "greatest" if !(types.len() == 2 && result.is_number()) => shared(&types, result),
+        "arrayConcat" => {
+            shared(&types, result).or_else(|| of_elements().filter(|_| types.iter().all(|of| *of == types[0])))
+        }
+        "arraySlice" | "arrayResize" => shared(&types[..1], result).or_else(of_elements),
+        "arraySort" | "arrayReverseSort" | "arrayReverse" | "reverse" | "arrayDistinct" | "arrayCompact"
+        | "arrayPopBack" | "arrayPopFront" | "arrayFilter" | "arrayFlatten" | "arrayIntersect" | "arrayElement"
+        | "arrayMin" | "arrayMax" | "arrayFirst" | "arrayLast" => of_elements(),
+        _ => None,
+    };
+    labelled.filter(|labelled| bare(labelled) == *result && !labelled.contains(&DataType::is_low_cardinality))
+}
+
+/// The first of several types gives its label if the others are the same type beneath.
+fn shared(types: &[&DataType], result: &DataType) -> Option<DataType> {
+    let is_value = |data_type: &&&DataType| ***data_type != DataType::null();
+    let first @ DataType::SimpleAggregateFunction { .. } = *types.iter().find(is_value)? else { return None };
+    if first.is_nullable() {
+        return types.iter().all(|other| bare(other) == bare(first)).then(|| first.clone());
+    }
+    let is_alike = types.iter().filter(is_value).all(|other| bare(other.base()) == bare(first));
+    is_alike.then(|| if result.is_nullable() { first.nullable() } else { first.clone() })
+}
