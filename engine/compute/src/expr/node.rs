@@ -138,7 +138,7 @@ impl Expr {
     }
 
     /// Whether ClickHouse knows this to be a constant when it chooses the keys of `GROUP BY`.
-    pub(crate) fn is_early_constant(&self) -> bool {
+    pub fn is_early_constant(&self) -> bool {
         self.as_constant().is_some() && !self.is_late_constant()
     }
 
