@@ -100,6 +100,23 @@ fn scripts_split_around_quotes_comments_and_rows() {
 }
 
 #[test]
+fn what_is_never_closed_is_searched_for_once() {
+    // Each of these would otherwise be two statements, at the price of a search to the end for every opening.
+    for script in ["SELECT $a$; SELECT $b$", "INSERT INTO t FORMAT JSONEachRow \\\"; SELECT 1"] {
+        assert_eq!(split_script(script).len(), 1, "{script}");
+    }
+}
+
+#[test]
+fn a_long_comment_after_inline_rows_is_no_row() {
+    for length in 1000..1060 {
+        for comment in [format!("-- {}\n", "a".repeat(length)), format!("/* {} */", "é".repeat(length / 2))] {
+            assert_eq!(split_script(&format!("INSERT INTO t FORMAT CSV\n1;\n{comment}DESCRIBE t")).len(), 2);
+        }
+    }
+}
+
+#[test]
 fn inline_rows_are_left_unread() {
     for (sql, rows) in [("INSERT INTO t (a) FORMAT TSV \n\t'\n;", "\t'\n"), ("insert into values values(1);", "(1)")] {
         let StatementKind::Insert(insert) = parse_statement(sql).unwrap().kind else { panic!("{sql}") };

@@ -58,8 +58,8 @@ impl Iterator for Scanner<'_> {
             ('‘', _) => (PieceKind::String, rest.find('’').map(|end| end + '’'.len_utf8())),
             ('“', _) => (PieceKind::QuotedName, rest.find('”').map(|end| end + '”'.len_utf8())),
             _ if is_space(first) => (PieceKind::Space, Some(rest.find(|c| !is_space(c)).unwrap_or(rest.len()))),
-            _ if is_word_byte(bytes[0]) => match heredoc_length(rest) {
-                Some(length) => (PieceKind::String, Some(length)),
+            _ if is_word_byte(bytes[0]) => match heredoc_tag(rest) {
+                Some(tag) => (PieceKind::String, rest[tag.len()..].find(tag).map(|end| end + 2 * tag.len())),
                 None => (PieceKind::Word, Some(bytes.iter().take_while(|&&byte| is_word_byte(byte)).count())),
             },
             _ => (PieceKind::Symbol, Some(first.len_utf8())),
@@ -104,9 +104,8 @@ fn block_comment_length(bytes: &[u8]) -> Option<usize> {
     Some(position)
 }
 
-/// `$tag$ … $tag$`.
-fn heredoc_length(text: &str) -> Option<usize> {
+/// The `$tag$` of `$tag$ … $tag$`. Taking an unclosed one for a name would mean a search to the end for each of them.
+fn heredoc_tag(text: &str) -> Option<&str> {
     let name = text.strip_prefix('$')?.bytes().take_while(|&byte| byte != b'$' && is_word_byte(byte)).count();
-    let tag = text.get(..name + 2).filter(|tag| tag.ends_with('$'))?;
-    Some(text[tag.len()..].find(tag)? + 2 * tag.len())
+    text.get(..name + 2).filter(|tag| tag.ends_with('$'))
 }

@@ -123,27 +123,31 @@ impl InlineRows<'_> {
             let rest = &bytes[position + 1..];
             let mut length = 1;
             match bytes[position] {
-                b'"' if json => length = quoted_length(&bytes[position..]).unwrap_or(1),
+                b'"' if json => length = quoted_length(&bytes[position..]).unwrap_or(rest.len() + 1),
                 b'"' if csv && matches!(bytes[position - 1], b',' | b';' | b' ' | b'\n' | b'"') => {
                     length = memchr::memchr(b'"', rest).map_or(1, |end| end + 2);
                 }
                 b'"' => {}
                 b'\n' if !rest.starts_with(b"\n") && !rest.starts_with(b"\r\n") => {}
-                _ => match Scanner::new(script, position + 1).significant().next() {
-                    Some((next, word)) if !is_one_of(word, STATEMENT_KEYWORDS) => {
-                        // Stepping over a run of empty lines at once keeps this linear.
-                        length += rest[..next.span.start as usize - position - 1]
-                            .iter()
-                            .take_while(|byte| byte.is_ascii_whitespace())
-                            .count();
-                    }
-                    _ => return position,
-                },
+                // Stepping over a run of empty lines at once keeps this linear.
+                _ if has_more_rows(&script[position + 1..]) => length += rest.len() - rest.trim_ascii_start().len(),
+                _ => return position,
             }
             position += length;
         }
         script.len()
     }
+}
+
+/// Whether `text` starts with anything but a statement, comments aside. It looks only so far ahead, or else rows full
+/// of unclosed quotes would take quadratic time.
+fn has_more_rows(text: &str) -> bool {
+    const LOOK_AHEAD: usize = 1024;
+    const LONGEST_KEYWORD: usize = 16;
+    let near = (LOOK_AHEAD + LONGEST_KEYWORD..).take(4).find_map(|end| text.get(..end)).unwrap_or(text);
+    Scanner::new(near, 0).significant().next().is_some_and(|(next, word)| {
+        (next.span.start as usize) < LOOK_AHEAD && !word.starts_with("/*") && !is_one_of(word, STATEMENT_KEYWORDS)
+    })
 }
 
 /// The end of the last piece before the next semicolon.

@@ -15,6 +15,9 @@ export const KEYWORDS = `
 
 export const WORD = /[\p{L}_][\p{L}\p{N}_]*/u;
 
+/** Without the anchor, each symbol would start a search of the rest of its line. */
+const WORD_HERE = new RegExp(`^${WORD.source}`, WORD.flags);
+
 const keywords = new Set(KEYWORDS);
 
 /** What must come to end the string, quoted name or comment that is open. */
@@ -33,7 +36,7 @@ const language = StreamLanguage.define<Open>({
     }
     if (open.until) return continueOpen(stream, open);
     if (stream.match(/^\d[\w.]*/)) return 'number';
-    if (stream.match(WORD)) {
+    if (stream.match(WORD_HERE)) {
       if (keywords.has(stream.current().toUpperCase())) return 'keyword';
       return /^\p{Lu}/u.test(stream.current()) ? 'typeName' : null;
     }
