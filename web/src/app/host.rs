@@ -4,10 +4,9 @@ use js_sys::Promise;
 use mergescope_engine::inspect::saved::{Saved, Unreadable, with_last_semicolon};
 use wasm_bindgen::prelude::*;
 use web_sys::Element;
-use yew::{AppHandle, Renderer};
 
 use super::App;
-use super::shell::{Shell, ShellProps};
+use super::root::Root;
 use crate::keep::Store;
 use crate::protocol::EngineListener;
 use crate::script::EditorListener;
@@ -91,7 +90,7 @@ extern "C" {
 #[wasm_bindgen]
 pub struct Page {
     app: App,
-    view: AppHandle<Shell>,
+    root: Root,
 }
 
 #[wasm_bindgen]
@@ -103,11 +102,11 @@ impl Page {
             app.tell(format!("This figure cannot be opened. {reason}"));
         }
         app.start_with(first.unwrap_or_default());
-        Self { view: Renderer::with_root_and_props(container, ShellProps { app: app.clone() }).render(), app }
+        Self { root: Root::open(&container, app.clone()), app }
     }
 
     pub fn close(self) {
-        self.view.destroy();
+        self.root.close();
         self.app.close();
     }
 }

@@ -2,6 +2,7 @@
 
 mod hooks;
 mod host;
+mod root;
 mod shell;
 mod state;
 

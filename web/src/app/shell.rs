@@ -12,14 +12,18 @@ use crate::timeline::Timeline;
 use crate::toolbar::Toolbar;
 use crate::widgets::{Axis, Splitter, button};
 
-#[derive(Properties, PartialEq)]
+#[derive(Properties, PartialEq, Default)]
 pub struct ShellProps {
-    pub app: App,
+    pub app: Option<App>,
+    /// Keeps one app from inheriting the components of the last, if nothing was drawn between them.
+    pub life: u32,
 }
 
 #[component]
-pub fn Shell(ShellProps { app }: &ShellProps) -> Html {
-    html! { <ContextProvider<App> context={app.clone()}><Regions /></ContextProvider<App>> }
+pub fn Shell(ShellProps { app, life }: &ShellProps) -> Html {
+    html! {
+        for app in app.iter() { <ContextProvider<App> key={*life} context={app.clone()}><Regions /></ContextProvider<App>> }
+    }
 }
 
 #[component]
