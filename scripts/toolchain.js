@@ -16,11 +16,17 @@ const toolchain = join(cache, 'toolchain');
  * @returns {void}
  */
 export function setUpToolchain() {
-  process.env.PATH = `${join(toolchain, 'bin')}${delimiter}${process.env.PATH ?? ''}`;
+  useCachedTools();
   if (!hasWasmTarget()) installRust();
   if (!find('wasm-pack')) run('cargo', 'install', 'wasm-pack', '--locked', '--root', toolchain);
   installWasmBindgen();
   installPackages();
+}
+
+/** @returns {void} */
+export function setUpCargoFuzz() {
+  useCachedTools();
+  if (!find('cargo-fuzz')) run('cargo', 'install', 'cargo-fuzz', '--locked', '--root', toolchain);
 }
 
 /**
@@ -42,6 +48,11 @@ export function findChromium() {
     find('chromium', 'chromium-browser', 'google-chrome', 'chrome') ??
     (existsSync(macChrome) ? macChrome : fail('Install Chromium, or set CHROMIUM to the path of Chromium or Chrome.'))
   );
+}
+
+/** @returns {void} */
+function useCachedTools() {
+  process.env.PATH = `${join(toolchain, 'bin')}${delimiter}${process.env.PATH ?? ''}`;
 }
 
 /** @returns {boolean} */

@@ -3,7 +3,7 @@ use std::fmt::Write;
 use mergescope_engine::aggregates::{describe, explain_merge};
 use mergescope_engine::types::{Grouping, Picture, StateDescription};
 
-use crate::{states_of, with_state};
+use crate::samples::{states_of, with_state};
 
 const ORDERS: &str = "values('part UInt8, buyer UInt32, price UInt32, shop String, tip Nullable(Float32)', \
     (1, 7, 100, 'north', NULL), (1, 9, 200, 'south', NULL), (2, 7, 900, 'north', 1.5))";

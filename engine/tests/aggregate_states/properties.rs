@@ -4,47 +4,10 @@ use proptest::prelude::*;
 use proptest::sample::Index;
 use proptest::test_runner::{Config, RngSeed};
 
-use crate::{states_of, with_state};
-
-/// Aggregates whose result depends only on which rows they have seen.
-const EXACT: &str = "count() count(n) sum(i) sum(d) sum(n) sumWithOverflow(toInt8(i)) avg(i) avg(d) sumCount(n) \
-    avgWeighted(i,u) min(s) max(f) max((s,n)) argMax(s,key) argAndMin(n,toString(key)) uniq(key) uniq(s,i) \
-    uniqExact(i) uniqExact(s) uniqExact(toInt128(i)) uniqCombined(12)(key) uniqCombined64(s) uniqHLL12(i) \
-    uniqHLL12(f) uniqUpTo(3)(u) quantiles(0.1,0.9)(i) quantile(f) quantile(toDecimal128(d,2)) quantileExact(key) \
-    quantileExactWeighted(i,u) quantileBFloat16(f) quantileTiming(key%2000) quantileTimingWeighted(u,u*9) \
-    groupArraySorted(3)(s) groupBitAnd(i) groupBitXor(u) groupBitmap(i) groupBitmap(key) \
-    groupBitmapOr(bitmapBuild([u])) sumMap([s],[i]) maxMap([u],[n]) varPop(u) corr(u,toInt8(i)) retention(u=1,u=2) \
-    windowFunnel(50)(key%500,u=1,u=2,u=3) sequenceCount('(?1)(?2)')(key,u=1,u=2) sumIf(n,u>2) sumArray([i,i]) \
-    sumOrNullIf(i,u=1) avgOrDefault(n) sumDistinct(u) countDistinctIfArray([s],[u>1]) sumForEach(range(u)) \
-    uniqExactMap(map(s,u)) sumResample(0,6,2)(i,u) sumArgMax(i,u) sumArray([NULL])";
-
-/// Aggregates whose result also depends on the order of rows and merges.
-const ORDERED: &str = "any(s) anyLast(n) any_respect_nulls(n) anyHeavy(u) sumKahan(f) quantilesTDigest(0.2,0.9)(f) \
-    groupArray(s) groupArray(5)((s,[n])) groupArrayLast(3)(d) groupUniqArray(s) groupUniqArray([u]) \
-    groupConcat(',',4)(s) topK(2)(u) approx_top_sum(2)(i,u) covarSampStable(f,i) deltaSum(i) deltaSumTimestamp(i,key)";
+use crate::samples::{EXACT, all_calls, bytes_of, query, states_of};
 
 fn seeded(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
-}
-
-fn all_calls() -> impl Iterator<Item = &'static str> {
-    EXACT.split(' ').chain(ORDERED.split(' '))
-}
-
-/// A query for the states of `call` over made-up rows, which fall into at most `batches` groups.
-fn query(call: &str, seed: u32, rows: usize, batches: usize) -> String {
-    format!(
-        "WITH intHash64(number + {seed}) AS key, toInt16(key % 300 - 150) AS i, toUInt8(key % 7) AS u, i / 4 AS f, \
-         toDecimal32(i, 2) AS d, toString(key % 11) AS s, if(u = 0, NULL, i) AS n \
-         SELECT {} FROM numbers({rows}) GROUP BY intHash32(number) % {batches}",
-        with_state(call)
-    )
-}
-
-fn bytes_of(states: &dyn States, row: usize) -> Vec<u8> {
-    let mut bytes = Vec::new();
-    states.serialize(row, &mut bytes);
-    bytes
 }
 
 fn result_of(states: &dyn States, row: usize) -> Value {
