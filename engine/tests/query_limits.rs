@@ -46,6 +46,25 @@ fn named_queries_that_double_are_refused() {
 }
 
 #[test]
+fn chains_that_only_later_stages_nest_are_refused() {
+    for link in [" EXCEPT SELECT 1", " INTERSECT SELECT 1"] {
+        assert_eq!(failure(&format!("SELECT 1{}", link.repeat(5000))), Code::TooDeepRecursion);
+    }
+    for link in [" APPLY abs", " APPLY (x -> x + x)"] {
+        assert_eq!(failure(&format!("SELECT *{} FROM numbers(1)", link.repeat(5000))), Code::TooBigAst);
+    }
+    let defaults = String::from_iter((0..300).map(|at| format!("c{at} Int8 DEFAULT c{}, ", at + 1)));
+    assert_eq!(failure(&format!("CREATE TABLE t ({defaults} c300 Int8) ENGINE = Null")), Code::TooDeepRecursion);
+}
+
+#[test]
+fn too_many_columns_are_refused() {
+    let columns = String::from_iter((0..10_000).map(|at| format!(", c{at} Int8")));
+    assert_eq!(failure(&format!("CREATE TABLE t (c Int8{columns}) ENGINE = Null")), Code::LimitExceeded);
+    assert_eq!(failure(&format!("SELECT 1{}", ", 1".repeat(10_000))), Code::LimitExceeded);
+}
+
+#[test]
 fn a_lambda_that_calls_itself_is_refused() {
     assert_eq!(failure("WITH x -> if(0, f(x), f(x)) AS f SELECT f(1)"), Code::TooDeepRecursion);
 }

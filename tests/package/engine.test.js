@@ -29,12 +29,6 @@ test('statements that are not awaited run in order', async () => {
   assert.deepEqual(await Promise.all(statements.map((sql) => database.query(sql))), ['', '', '7\n']);
 });
 
-test('deep nesting is refused, not crashed on', async () => {
-  const database = await openDatabase();
-  const failure = await database.query(`SELECT ${'('.repeat(100_000)}1${')'.repeat(100_000)}`).catch((error) => error);
-  assert.ok(failure instanceof Error && failure.cause === undefined, String(failure));
-});
-
 test('the element can be imported where there is no DOM', async () => {
   assert.equal(typeof (await import('mergescope')).MergeScopeElement, 'function');
 });

@@ -32,6 +32,7 @@ export interface Database {
 type Engine = InstanceType<Bindings['Engine']>;
 
 const LOGICAL_ERROR = 49;
+const MEMORY_LIMIT_EXCEEDED = 241;
 const READS_ONLY = /^\s*(select|with|show|desc|describe|explain|exists)\b/i;
 /** Each batch works the merge out again, so batches grow. */
 const FIRST_BATCH_OF_KEYS = 256;
@@ -61,8 +62,7 @@ export async function startDatabase(module: WebAssembly.Module, clock: number): 
       if (isQueryError(error)) throw error;
       crashed = true;
       current = await start();
-      const message = `Mergescope crashed on this statement, which has been undone: ${String(error)}`;
-      throw Object.assign(new Error(message, { cause: error }), { code: LOGICAL_ERROR });
+      throw crashError(error);
     } finally {
       if (!crashed && sql !== undefined && !READS_ONLY.test(sql)) changes.push((engine) => engine.replay(sql));
     }
@@ -143,6 +143,15 @@ export async function startDatabase(module: WebAssembly.Module, clock: number): 
         return plan;
       }),
   };
+}
+
+/** web/src/crash.rs names the error. */
+function crashError(cause: unknown): Error {
+  const [code, message] =
+    cause instanceof Error && cause.name === 'OutOfMemory'
+      ? [MEMORY_LIMIT_EXCEEDED, cause.message]
+      : [LOGICAL_ERROR, `Mergescope crashed on this statement, which has been undone: ${String(cause)}`];
+  return Object.assign(new Error(message, { cause }), { code });
 }
 
 export function isQueryError(error: unknown): error is QueryError {

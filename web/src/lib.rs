@@ -3,6 +3,7 @@
 //! `docs/page.md` says how the parts fit, and where a new feature plugs in.
 
 mod bindings;
+mod crash;
 mod protocol;
 
 mod app;
@@ -43,7 +44,13 @@ pub use protocol::Server;
 static ALLOCATOR: mergescope_engine::runtime::memory::CountingAllocator =
     mergescope_engine::runtime::memory::CountingAllocator;
 
+/// For the leak tests. The size of the module's memory moves only in steps of megabytes.
+#[wasm_bindgen::prelude::wasm_bindgen(js_name = bytesInUse)]
+pub fn bytes_in_use() -> f64 {
+    mergescope_engine::runtime::memory::used() as f64
+}
+
 #[wasm_bindgen::prelude::wasm_bindgen(start)]
 fn start() {
-    console_error_panic_hook::set_once();
+    std::panic::set_hook(Box::new(crash::throw));
 }

@@ -27,9 +27,13 @@ class Dot extends GutterMarker {
   }
 }
 
-const dots = field(setSteps, (steps, text) =>
-  RangeSet.of(steps.map(({ from, name }) => new Dot(name).range(lineAt(text, from).from))),
-);
+/** The gutter draws all the dots of a line that is in view, however long it is. */
+const MOST_DOTS_ON_A_LINE = 20;
+
+const dots = field(setSteps, (steps, text) => {
+  const all = steps.map(({ from, name }) => new Dot(name).range(lineAt(text, from).from));
+  return RangeSet.of(all.filter((dot, index) => all[index - MOST_DOTS_ON_A_LINE]?.from !== dot.from));
+});
 
 const band = field(setSteps, (steps, text): DecorationSet => {
   const current = steps.find(({ name }) => name.includes('current'));

@@ -9,6 +9,8 @@ use super::use_late_answer;
 use crate::app::use_app;
 use crate::widgets::button;
 
+const MOST_LISTED: usize = 100;
+
 #[derive(Properties, PartialEq)]
 pub struct AdviceProps {
     /// Underlines the advice in the editor.
@@ -45,7 +47,8 @@ pub fn AdviceList(AdviceProps { mark, select }: &AdviceProps) -> Html {
     html! {
         if !advice.is_empty() {
             <ul class="advice scroller" tabindex="0" aria-label="Advice" aria-busy={(!is_current).then_some("true")}>
-                {for advice.iter().map(item)}
+                {for advice.iter().take(MOST_LISTED).map(item)}
+                if advice.len() > MOST_LISTED { <li>{"More is underlined in the script."}</li> }
             </ul>
         }
     }

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use js_sys::{Date, Uint8Array};
 use mergescope_engine::inspect::saved::Saved;
+use mergescope_engine::inspect::script::MAX_SCRIPT_MIB;
 use mergescope_engine::inspect::words::shorten;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
@@ -19,8 +20,6 @@ use crate::share::{save_image, save_script};
 use crate::widgets::{Dialog, Menu, button, close_around, dom};
 
 const LONGEST_NAME_SHOWN: usize = 36;
-/// The editor holds the whole script, and every keystroke cuts it into steps again.
-const LARGEST_FILE_MIB: f64 = 32.0;
 
 #[component]
 pub fn WorkspaceMenu() -> Html {
@@ -176,8 +175,8 @@ pub fn open_script(app: &App, file: File) {
 }
 
 async fn read_file(file: &File) -> Result<Saved, String> {
-    if file.size() > LARGEST_FILE_MIB * 1024.0 * 1024.0 {
-        return Err(format!("It is larger than the limit of {LARGEST_FILE_MIB} MiB for a script."));
+    if file.size() > (MAX_SCRIPT_MIB << 20) as f64 {
+        return Err(format!("It is larger than the limit of {MAX_SCRIPT_MIB} MiB for a script."));
     }
     let buffer = JsFuture::from(file.array_buffer()).await.map_err(|_| "The browser could not read it.")?;
     Saved::from_file(&file.name(), &Uint8Array::new(&buffer).to_vec()).map_err(|reason| reason.to_string())

@@ -4,7 +4,8 @@ mod pages;
 
 use std::rc::Rc;
 
-use mergescope_engine::inspect::rows::{Cell, CellKind, Change, ColumnHead, Row, Tone};
+use mergescope_engine::inspect::rows::{Cell, CellKind, Change, ColumnHead, MOST_COLUMNS_DRAWN, Row, Tone};
+use mergescope_engine::inspect::words::count;
 use yew::prelude::*;
 
 pub use pages::{PagedRows, pager};
@@ -47,15 +48,17 @@ pub struct RowStyle<'a> {
 #[component]
 pub fn Grid(props: &GridProps) -> Html {
     let table = use_node_ref();
-    use_effect_with((table.clone(), props.columns.len()), |(table, count)| {
+    let (drawn, left_out) = props.columns.split_at(props.columns.len().min(MOST_COLUMNS_DRAWN));
+    use_effect_with((table.clone(), drawn.len()), |(table, count)| {
         table.cast().inspect(|table| dom::set_style(table, "--columns", &count.max(&1).to_string()));
     });
     html! {
         <table ref={table} class="grid" aria-label={&props.label} data-roving="" onkeydown={dom::rove}>
+            if !left_out.is_empty() { <caption>{format!("Not drawn: {}", count(left_out.len(), "more column"))}</caption> }
             <thead>
                 <tr>
                     <td />
-                    for column in props.columns.iter() {
+                    for column in drawn {
                         <th scope="col" class={column.numeric.then_some("numeric")} title={column.data_type.clone()}>
                             {&column.name}
                             <small>{if props.typed { &column.data_type } else { &column.role }}</small>
@@ -108,7 +111,7 @@ fn row_view(row: &Row, columns: &[ColumnHead], style: RowStyle, tab_stop: &mut b
     let identity = style.moving.map(|(table, part)| format!("{table}/{part}/{}", row.index));
     let origin = style.moving.zip(row.was.as_ref()).map(|((table, _), (part, row))| format!("{table}/{part}/{row}"));
     let margin = margin_view(row, style, tab_stop);
-    let cells = row.cells.iter().zip(columns).enumerate().map(|(index, (cell, column))| {
+    let cells = row.cells.iter().zip(columns).take(MOST_COLUMNS_DRAWN).enumerate().map(|(index, (cell, column))| {
         let change = match cell.change {
             Change::None => None,
             Change::Changed => Some("changed"),

@@ -72,7 +72,7 @@ pub fn Stage() -> Html {
                     </div>
                 </div>
             </div>
-            if started && scene.cards.is_empty() {
+            if started && scene.cards.is_empty() && scene.left_out == 0 {
                 <div class="empty">
                     <p>{"No tables yet. Run a "}<code>{"CREATE TABLE"}</code>{", or start from one of these:"}</p>
                     {open_button(&app, "New table", FormKind::Table)}
@@ -89,6 +89,9 @@ pub fn Stage() -> Html {
                     {button("Fit", zoom(None)).hint("Fit everything into view, or return to the usual size")}
                     {button("Zoom in", zoom(Some(ZOOM_STEP))).symbol("+")}
                 </div>
+            }
+            if scene.left_out > 0 {
+                <p class="left-out">{format!("The stage has no room for {}.", count(scene.left_out, "more card"))}</p>
             }
             <ProgressBar />
         </section>

@@ -11,16 +11,20 @@ use crate::checks::VerdictLine;
 use crate::rows::{Grid, RowStyle, rows_view};
 use crate::widgets::button;
 
+const MOST_WATCHES: usize = 20;
+
 #[component]
 pub fn WatchPane() -> Html {
     let script = use_select(|state| state.document.script.clone());
     let watches = script.watches();
+    let is_over_limit = watches.len() > MOST_WATCHES;
     html! {
         if !watches.is_empty() {
             <section class="watches" aria-label="Watched queries">
                 <div class="pane-head"><h2>{"Watched queries "}<small>{"rerun at every step"}</small></h2></div>
                 <ul class="scroller" tabindex="0" aria-label="Watched queries">
-                    for watched in watches { <Watch {watched} /> }
+                    for watched in watches.into_iter().take(MOST_WATCHES) { <Watch {watched} /> }
+                    if is_over_limit { <li>{format!("Only the first {MOST_WATCHES} are run.")}</li> }
                 </ul>
             </section>
         }

@@ -118,6 +118,12 @@ impl Completion<'_> {
         let field = &self.columns.fields[index];
         if self.in_progress.contains(&index) {
             bail!(CyclicAliases, "The default of {} depends on itself", sql::quote_identifier(&field.name));
+        } else if self.in_progress.len() >= sql::MAX_DEPTH {
+            bail!(
+                TooDeepRecursion,
+                "Mergescope's limit for defaults that use one another is {} in a row",
+                sql::MAX_DEPTH
+            );
         }
         match self.columns.bind_default(index, self.environment)? {
             Some(default) => {

@@ -59,6 +59,8 @@ impl Parser<'_> {
             };
             match &mut left {
                 Query::SetOperation(earlier) if chained && absorbs(earlier) => {
+                    // Only a union runs as one step: the others make a chain.
+                    self.deepen((operator != SetOperator::Union).into())?;
                     earlier.quantifier = quantifier;
                     earlier.operands.push(right);
                 }

@@ -5,7 +5,7 @@ use crate::error::{At, Result};
 use crate::runtime::Environment;
 use crate::sql::ast::{self, CreateKind, DefaultKind, TypeArgument, TypeExpr};
 use crate::storage::{ColumnSpec, Columns};
-use crate::types::{DataType, Field};
+use crate::types::{DataType, Field, check_width};
 use crate::{bail, error, expr, sql};
 
 pub fn column_definition(field: &Field) -> Result<ast::ColumnDef> {
@@ -30,6 +30,7 @@ pub fn flatten_nested(column: &ast::ColumnDef, environment: &Environment) -> Vec
 
 pub fn bind(create: &mut ast::Create, occasion: Occasion, environment: &Environment) -> Result<Columns> {
     create.columns = create.columns.iter().flat_map(|column| flatten_nested(column, environment)).collect();
+    check_width(create.columns.len())?;
     let types = types_of(&create.columns, environment)?;
     let mut specs: Vec<ColumnSpec> = Vec::new();
     for (column, data_type) in create.columns.iter_mut().zip(types) {

@@ -47,6 +47,9 @@ pub struct Choice {
     pub is_right: bool,
 }
 
+/// The page draws all of a lesson at once.
+const MAX_LESSON_KIB: usize = 64;
+
 crate::plain_data! {
     /// Asks how far the database on show is from a goal, given as the goal's SQL.
     pub struct GoalOf(pub String);
@@ -59,6 +62,9 @@ crate::plain_data! {
 
 impl Lesson {
     pub fn parse(markdown: &str) -> Result<Self> {
+        if markdown.len() > MAX_LESSON_KIB << 10 {
+            bail!(LimitExceeded, "The lesson is longer than Mergescope's limit of {MAX_LESSON_KIB} KiB");
+        }
         let mut sections = sections(markdown).into_iter();
         let Some(Section { heading: title, passage: opening, .. }) = sections.next() else {
             bail!(BadArguments, "A lesson starts with its title, as in \"# Parts\"")

@@ -5,10 +5,13 @@ use crate::error::{Code, Error};
 use crate::inspect::samples;
 use crate::inspect::scene::CardId;
 use crate::inspect::script::{Edit, Step, merge_sql};
-use crate::inspect::words::list;
+use crate::inspect::words::{list, shorten};
 use crate::inspect::workspace::Moment;
 use crate::sql::ast::{CreateKind, StatementKind, System};
 use crate::sql::{find_missing_semicolon, parse_statement};
+
+/// A message may quote a value of any size.
+const LONGEST_MESSAGE: usize = 10_000;
 
 pub fn of(moment: &Moment) -> Option<Failure> {
     let record = moment.record()?;
@@ -16,7 +19,7 @@ pub fn of(moment: &Moment) -> Option<Failure> {
     let mut failure = Failure {
         code: error.code().number().into(),
         name: error.code().name().to_string(),
-        message: error.message().to_owned(),
+        message: shorten(error.message(), LONGEST_MESSAGE),
         place: 0..0,
         expected: false,
         fixes: Vec::new(),

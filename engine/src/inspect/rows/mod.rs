@@ -16,6 +16,9 @@ use crate::error::Result;
 use crate::storage::{Part, PartName};
 use crate::types::{Block, Field};
 
+/// A grid says how many more there are.
+pub const MOST_COLUMNS_DRAWN: usize = 250;
+
 crate::plain_data! {
     pub struct ColumnHead {
         pub name: String,

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::{Arrow, Card, CardId, Scene, table, view};
+use super::{Arrow, Card, CardId, Scene, room, table, view};
 use crate::database::{Table, TableId};
 use crate::inspect::report::Report;
 use crate::inspect::script::clock_text;
@@ -13,12 +13,14 @@ impl Scene {
         let database = moment.database();
         let mut tables: Vec<&Table> = database.tables().filter(|table| !table.id.is_inner()).map(Rc::as_ref).collect();
         tables.sort_by_key(|table| table.created_by);
+        let cards = Vec::from_iter(room::fit(tables.iter().map(|table| card(moment, table))).map(Rc::new));
         Self {
             position: moment.position,
             steps: moment.records.iter().skip(1).map(|record| record.account.summary.clone()).collect(),
             report: Rc::new(Report::of(moment)),
-            cards: tables.iter().map(|table| Rc::new(card(moment, table))).collect(),
-            arrows: arrows(moment, &tables),
+            left_out: tables.len() - cards.len(),
+            arrows: arrows(moment, &tables[..cards.len()]),
+            cards,
             clock: clock_text(database.now()),
         }
     }

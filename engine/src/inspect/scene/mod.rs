@@ -1,6 +1,7 @@
 //! The whole stage at one moment: cards, the arrows between them, and the timeline.
 
 mod build;
+mod room;
 mod table;
 mod view;
 
@@ -23,6 +24,8 @@ crate::plain_data! {
         /// What the step before `position` did.
         pub report: Rc<Report>,
         pub cards: Vec<Rc<Card>>,
+        /// How many later tables and views have no card, for lack of room.
+        pub left_out: usize,
         pub arrows: Vec<Arrow>,
         /// The virtual clock, as text.
         pub clock: String,

@@ -7,14 +7,19 @@ use std::ops::Range;
 pub use document::{Document, Edit};
 
 use super::scene::CardId;
-use super::words::shorten;
-use crate::error::Span;
+use super::words::{number, shorten};
+use crate::bail;
+use crate::error::{Result, Span};
 use crate::sql::{quote_string, split_script};
 use crate::types::text::{Style, to_text};
 use crate::types::{DataType, Value};
 
 /// A comment that lets a run pass the statement after it, though it fails.
 pub const EXPECTED_TO_FAIL: &str = "-- expected to fail";
+
+/// The most that the page runs: every keystroke cuts the script into steps again, and each step leaves a record.
+pub const MAX_SCRIPT_MIB: usize = 32;
+const MAX_STEPS: usize = 100_000;
 
 /// A text, cut into steps.
 #[derive(Debug, Default, PartialEq, Eq)]
@@ -56,6 +61,15 @@ impl Script {
             merge_is_open = begins(["SYSTEM", "SCHEDULE"]);
         }
         Self { text, steps }
+    }
+
+    pub fn check_size(&self) -> Result<()> {
+        if self.text.len() > MAX_SCRIPT_MIB << 20 {
+            bail!(LimitExceeded, "The script is longer than Mergescope's limit of {MAX_SCRIPT_MIB} MiB");
+        } else if self.steps.len() > MAX_STEPS {
+            bail!(LimitExceeded, "The script has more steps than Mergescope's limit of {}", number(MAX_STEPS as u64));
+        }
+        Ok(())
     }
 
     pub fn text(&self) -> &str {

@@ -1,6 +1,8 @@
 //! Runs a document, and keeps the database after each step so that going back costs nothing.
 
 mod moment;
+#[cfg(test)]
+mod properties;
 mod record;
 #[cfg(test)]
 pub(super) mod tests;
@@ -15,7 +17,8 @@ pub use record::Record;
 use super::scene::Scene;
 use super::script::{Document, Script};
 use crate::database::{Database, Outcome};
-use crate::error::Code;
+use crate::error;
+use crate::error::{Code, Error};
 use crate::formats::file::{Files, files_named};
 use crate::runtime::{Progress, memory};
 use record::{Task, Watch};
@@ -221,5 +224,12 @@ impl Crash {
             history: script.text()[..script.steps().get(step)?.range.end].to_owned(),
             reason: reason.to_owned(),
         })
+    }
+
+    fn error(&self) -> Error {
+        if self.reason.contains(memory::EXHAUSTED) {
+            return error!(MemoryLimitExceeded, "{}", memory::EXHAUSTED);
+        }
+        error!(LogicalError, "Mergescope crashed on this statement, and has replayed all before it: {}", self.reason)
     }
 }

@@ -22,8 +22,8 @@ const LARGE_RESULT_BYTES: u64 = 1 << 20;
 #[derive(Clone, PartialEq)]
 pub(super) struct Task {
     statements: Rc<[String]>,
-    /// Why it is not to be run, if it has crashed an engine.
-    crash: Option<String>,
+    /// Why it is not to be run, if it has crashed an engine or the script is too large.
+    refusal: Option<Error>,
 }
 
 /// How far a task has got.
@@ -55,23 +55,22 @@ impl Task {
     pub fn all(setup: &str, script: &Script, crashes: &[Crash]) -> Vec<Self> {
         let statements =
             |text: &str, spans: &[error::Span]| spans.iter().map(|span| text[span.range()].to_owned()).collect();
+        let too_large = script.check_size().err();
         let steps = script.steps().iter().map(|step| {
             let crash = crashes.iter().find(|crash| crash.history == script.text()[..step.range.end]);
             Self {
                 statements: statements(script.text(), &step.statements),
-                crash: crash.map(|crash| crash.reason.clone()),
+                refusal: too_large.clone().or(crash.map(Crash::error)),
             }
         });
-        [Self { statements: statements(setup, &split_script(setup)), crash: None }].into_iter().chain(steps).collect()
+        [Self { statements: statements(setup, &split_script(setup)), refusal: None }].into_iter().chain(steps).collect()
     }
 
     /// Runs the statements up to the first that fails. The outcome is the last one's, with the events of them all.
     pub async fn run(&self, database: Database, watch: &Watch) -> Outcome {
         let mut outcome = Outcome { database, result: Ok(None), events: Vec::new(), progress: Progress::default() };
-        if let Some(reason) = &self.crash {
-            let error =
-                error!(LogicalError, "Mergescope crashed on this statement, and has replayed all before it: {reason}");
-            return Outcome { result: Err(error), ..outcome };
+        if let Some(refusal) = &self.refusal {
+            return Outcome { result: Err(refusal.clone()), ..outcome };
         }
         for sql in self.statements.iter() {
             watch.statements_started.update(|count| count + 1);

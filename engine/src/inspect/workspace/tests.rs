@@ -99,6 +99,17 @@ fn a_step_that_crashed_fails_without_being_run() {
 }
 
 #[test]
+fn a_script_past_a_limit_fails_at_its_first_step() {
+    for (script, limit) in
+        [("SELECT 1;".repeat(100_001), "100,000"), (format!("SELECT 1; --{}", "-".repeat(32 << 20)), "32 MiB")]
+    {
+        let scene = Workspace::new(|| 0.0).go(&Document::new("", &script));
+        assert_eq!(scene.position, 1);
+        assert!(scene.report.failure.as_ref().unwrap().message.ends_with(limit));
+    }
+}
+
+#[test]
 fn rows_of_a_merged_part_know_their_inserts() {
     let scene = Workspace::new(|| 0.0).go(&Document::new("", SCRIPT).at(5));
     let part = scene.cards[1].table.as_ref().unwrap().parts().next().unwrap();

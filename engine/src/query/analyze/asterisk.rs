@@ -8,6 +8,8 @@ use crate::sql::ast::{self, Matcher, Transformer};
 use crate::types::{DataType, Value};
 use crate::{bail, error};
 
+const MAX_APPLIED_PARTS: usize = 500;
+
 /// A column on its way through the transformers. An alias on `expr` only names it.
 struct Matched {
     name: String,
@@ -88,7 +90,9 @@ impl SelectScope<'_> {
                         replacement.into_iter().for_each(|replacement| column.expr = replacement.clone());
                     }
                 }
-                Transformer::Apply(function) => columns.iter_mut().for_each(|column| apply(function, &mut column.expr)),
+                Transformer::Apply(function) => {
+                    columns.iter_mut().try_for_each(|column| apply(function, &mut column.expr))?
+                }
             }
         }
         let named = |column: Matched| match column.expr.alias.clone() {
@@ -184,7 +188,13 @@ fn element_names(tuple: &DataType) -> Vec<String> {
     }
 }
 
-fn apply(function: &ast::Expr, column: &mut ast::Expr) {
+fn apply(function: &ast::Expr, column: &mut ast::Expr) -> Result<()> {
+    // A chain of APPLY builds a tree that the parser has never measured.
+    let mut parts = 0;
+    column.rewrite(&mut |_| parts += 1);
+    if parts > MAX_APPLIED_PARTS {
+        bail!(TooBigAst, "Mergescope's limit for what APPLY is applied to is {MAX_APPLIED_PARTS} parts");
+    }
     column.alias = None;
     let mut applied = function.clone();
     match &mut applied.kind {
@@ -201,4 +211,5 @@ fn apply(function: &ast::Expr, column: &mut ast::Expr) {
         _ => {}
     }
     *column = applied;
+    Ok(())
 }

@@ -8,6 +8,7 @@ use crate::error::{At, Result, Span};
 use crate::expr::Expr;
 use crate::query::steps::Step;
 use crate::sql::ast::{self, Literal};
+use crate::types::check_width;
 
 /// A bound expression, and where it was written.
 #[derive(Clone)]
@@ -30,6 +31,7 @@ impl SelectScope<'_> {
         let select = self.select;
         let mut step = self.analyze_from()?;
         let items = self.expand_lists(&select.items)?;
+        check_width(items.len())?;
         if items.is_empty() {
             bail!(EmptyListOfColumnsQueried, "The query selects no columns");
         }

@@ -9,6 +9,9 @@ use crate::error::Result;
 /// Half of WebAssembly's address space: the rest absorbs fragmentation and the copies made between two checks.
 pub const LIMIT: u64 = 2 << 30;
 
+/// What the engine panics with if a request that no [`reserve`] foresaw cannot be met.
+pub const EXHAUSTED: &str = "This would take more memory than Mergescope's limit of 2048 MiB";
+
 static USED: AtomicUsize = AtomicUsize::new(0);
 
 /// Install this as the `#[global_allocator]`. Without it, only single requests above [`LIMIT`] are refused.
@@ -48,16 +51,24 @@ fn count(bytes: usize) {
     }
 }
 
-// SAFETY: every call goes to `System` unchanged.
+/// The standard library would abort without a word that the page could show.
+fn granted(block: *mut u8) -> *mut u8 {
+    if cfg!(target_family = "wasm") && block.is_null() {
+        panic!("{EXHAUSTED}");
+    }
+    block
+}
+
+// SAFETY: every call goes to `System` unchanged, and in WebAssembly a panic does not unwind.
 unsafe impl GlobalAlloc for CountingAllocator {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         count(layout.size());
-        unsafe { System.alloc(layout) }
+        granted(unsafe { System.alloc(layout) })
     }
 
     unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
         count(layout.size());
-        unsafe { System.alloc_zeroed(layout) }
+        granted(unsafe { System.alloc_zeroed(layout) })
     }
 
     unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
@@ -67,6 +78,6 @@ unsafe impl GlobalAlloc for CountingAllocator {
 
     unsafe fn realloc(&self, pointer: *mut u8, layout: Layout, new_size: usize) -> *mut u8 {
         count(new_size.wrapping_sub(layout.size()));
-        unsafe { System.realloc(pointer, layout, new_size) }
+        granted(unsafe { System.realloc(pointer, layout, new_size) })
     }
 }

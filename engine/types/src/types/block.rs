@@ -3,6 +3,8 @@
 use std::ops::Range;
 
 use super::{Column, DataType};
+use crate::bail;
+use crate::error::Result;
 
 /// Names and types live in a [`Schema`], which all the blocks of a stream share.
 #[derive(Debug, Clone, Default)]
@@ -13,6 +15,14 @@ pub struct Block {
 }
 
 pub type Schema = Vec<Field>;
+
+/// Binding names takes time in the square of the number of columns, and cannot pause.
+pub fn check_width(columns: usize) -> Result<()> {
+    if columns > 10_000 {
+        bail!(LimitExceeded, "Mergescope's limit for a table or a result is 10,000 columns");
+    }
+    Ok(())
+}
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Field {

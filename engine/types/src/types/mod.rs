@@ -21,7 +21,7 @@ pub mod text;
 pub mod time;
 mod value;
 
-pub use block::{Block, Field, Schema};
+pub use block::{Block, Field, Schema, check_width};
 pub use buffer::Buffer;
 pub use builder::ColumnBuilder;
 pub use column::{ArrayColumn, Column, DictionaryColumn, NullableColumn, rows_where};

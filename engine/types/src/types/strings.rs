@@ -66,15 +66,15 @@ impl StringColumn {
     pub fn take(&self, rows: &[u32]) -> Self {
         let (source_offsets, source): (&[u32], &[u8]) = (&self.offsets, &self.bytes);
         let mut starts = Vec::with_capacity(rows.len());
-        let mut total = 0;
+        let mut total = 0_u32;
         let ends = rows.iter().map(|&row| {
             let ends = &source_offsets[row as usize..row as usize + 2];
             starts.push(ends[0]);
-            total += ends[1] - ends[0];
+            total = total.saturating_add(ends[1] - ends[0]);
             total
         });
         let offsets: Vec<u32> = std::iter::once(0).chain(ends).collect();
-        let mut bytes = vec![0; total as usize + SHORT];
+        let mut bytes = vec![0; (total as usize).saturating_add(SHORT)];
         for (&start, ends) in starts.iter().zip(offsets.windows(2)) {
             let (start, to, length) = (start as usize, ends[0] as usize, (ends[1] - ends[0]) as usize);
             match source.get(start..start + SHORT) {
