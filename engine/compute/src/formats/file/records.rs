@@ -4,9 +4,8 @@ use std::borrow::Cow;
 use std::io::Cursor;
 use std::ops::Range;
 
-use serde_json::value::RawValue;
-
 use super::source::Text;
+use super::spelling::trim;
 use crate::error::Result;
 use crate::types::text::{Json, unescape};
 
@@ -86,7 +85,7 @@ impl Records {
             let offset = self.rest.start - written.len();
             if !is_read || offset >= self.rest.end {
                 return Ok(None);
-            } else if !self.record.as_slice().trim().is_empty() {
+            } else if !trim(self.record.as_slice()).is_empty() {
                 break (offset, written);
             }
         };
@@ -97,7 +96,7 @@ impl Records {
         }
         let (mut cells, mut fields) = (Vec::with_capacity(self.record.len()), self.record.iter());
         while let Some(field) = fields.next() {
-            let trimmed = field.trim();
+            let trimmed = trim(field);
             let text: Cow<str> = if trimmed.len() == field.len() || written.contains(&quoted(field)) {
                 field.into()
             } else if has_quotes && trimmed.starts_with('"') {
@@ -124,12 +123,10 @@ impl Records {
         if rest.is_empty() {
             return Ok(None);
         }
-        let json = <&RawValue as serde::Deserialize>::deserialize(&mut serde_json::Deserializer::from_str(rest));
-        let json = json.map_or("", RawValue::get);
-        let Some(Json::Object(members)) = Json::open(json) else {
+        let Ok((Json::Object(members), length)) = Json::open_first(rest) else {
             return Err(self.text.fault(offset, "does not start a valid JSON object"));
         };
-        self.rest.start = offset + json.len();
+        self.rest.start = offset + length;
         let mut cells = vec![Cell::MISSING; self.keys.len()];
         for (index, (key, value)) in members.into_iter().enumerate() {
             let usual = self.keys.get(index).is_some_and(|usual| *usual == key).then_some(index);

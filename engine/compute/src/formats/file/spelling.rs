@@ -12,11 +12,30 @@ const GROUP_MARKS: [char; 5] = [' ', '\u{A0}', '\u{202F}', '\'', '’'];
 pub struct Dated<'a> {
     pub date: (i64, i64, i64),
     pub time: &'a str,
+    /// Whether the text is already as ClickHouse writes it.
+    pub is_plain: bool,
+}
+
+/// `str::trim`, at once where there is plainly nothing to take off.
+#[inline]
+pub fn trim(text: &str) -> &str {
+    let is_solid = |end: Option<&u8>| end.is_some_and(u8::is_ascii_graphic);
+    if is_solid(text.as_bytes().first()) && is_solid(text.as_bytes().last()) { text } else { text.trim() }
+}
+
+/// Whether what [`number`] gives has a fraction or an exponent, or is not finite.
+pub fn is_float(plain: &str) -> bool {
+    plain.bytes().any(|byte| matches!(byte, b'.' | b'e' | b'E' | b'n'))
+}
+
+/// The value of a whole number that [`number`] gives. Wide arithmetic is slow in WebAssembly, so it comes second.
+pub fn integer(plain: &str) -> Option<i128> {
+    plain.parse::<i64>().map(i128::from).or_else(|_| plain.parse()).ok()
 }
 
 /// Whether it stands for a missing number or date.
 pub fn is_nothing(text: &str) -> bool {
-    ["", "null", "n/a", "na", "#n/a"].iter().any(|word| word.eq_ignore_ascii_case(text))
+    text.len() <= 4 && ["", "null", "n/a", "na", "#n/a"].iter().any(|word| word.eq_ignore_ascii_case(text))
 }
 
 pub fn is_truth_value(text: &str) -> bool {
@@ -31,9 +50,10 @@ pub fn is_typed(text: &str) -> bool {
 
 /// Whether digits look like a postcode, a telephone number or an IP address, which a number would damage.
 pub fn is_code(text: &str) -> bool {
-    let is_whole = !text.contains(['.', ',']);
-    let is_telephone = is_whole && text.len() > 8 && (text.starts_with('+') || text.contains(' '));
-    let is_address = text.split('.').count() == 4 && text.split('.').all(|part| part.parse::<u8>().is_ok());
+    let is_whole = || !text.contains(['.', ',']);
+    let is_telephone = text.len() > 8 && (text.starts_with('+') || text.as_bytes().contains(&b' ')) && is_whole();
+    let points = text.bytes().filter(|&byte| byte == b'.').count();
+    let is_address = points == 3 && text.split('.').all(|part| part.parse::<u8>().is_ok());
     matches!(text.as_bytes(), [b'0', b'0'..=b'9', ..]) || is_telephone || is_address
 }
 
@@ -47,6 +67,20 @@ pub fn number(text: &str, has_decimal_comma: bool) -> Option<Cow<'_, str>> {
         return if sign.len() + unsigned.len() == text.len() { Some(text.into()) } else { signed(unsigned) };
     } else if ["nan", "inf", "infinity"].iter().any(|word| word.eq_ignore_ascii_case(unsigned)) {
         return signed(&unsigned[..3].to_ascii_lowercase());
+    } else if !matches!(unsigned.as_bytes(), [b'0'..=b'9' | b'.' | b',', ..]) {
+        return None;
+    }
+    // The commonest spellings are settled without being taken apart.
+    match unsigned.as_bytes().split_at(unsigned.bytes().take_while(u8::is_ascii_digit).count()) {
+        ([_, ..], [b'.', fraction @ ..]) if !fraction.is_empty() && fraction.iter().all(u8::is_ascii_digit) => {
+            if !has_decimal_comma && sign.len() + unsigned.len() == text.len() {
+                return Some(text.into());
+            } else if has_decimal_comma && fraction.len() != 3 {
+                return None;
+            }
+        }
+        (_, [b'-' | b'/' | b':', ..]) => return None,
+        _ => {}
     }
     let (mark, other_mark) = if has_decimal_comma { (',', '.') } else { ('.', ',') };
     let (mantissa, exponent) = unsigned.split_at(unsigned.find(['e', 'E']).unwrap_or(unsigned.len()));
@@ -72,6 +106,26 @@ pub fn number(text: &str, has_decimal_comma: bool) -> Option<Cow<'_, str>> {
 
 /// Reads `2024-01-31`, `31/01/2024`, `31-Jan-24`, `January 31, 2024` and the like, if that day exists.
 pub fn date(text: &str, is_month_first: bool) -> Option<Dated<'_>> {
+    let dated = plain_date(text).or_else(|| spelled_date(text, is_month_first))?;
+    let (year, month, day) = dated.date;
+    ((1..=12).contains(&month) && day > 0 && Civil::new(year, month, day).exists()).then_some(dated)
+}
+
+/// `2024-01-31` or `2024-01-31 09:30:00`.
+fn plain_date(text: &str) -> Option<Dated<'_>> {
+    const LARGEST: &[u8] = b"9999-99-99 29:59:59";
+    let (bytes, time) = (text.as_bytes(), text.get(11..).unwrap_or_default());
+    let fits =
+        |(byte, largest): (&u8, &u8)| byte == largest || (largest.is_ascii_digit() && (b'0'..*largest).contains(byte));
+    let value = |digits: &[u8]| digits.iter().fold(0, |value, digit| value * 10 + i64::from(digit - b'0'));
+    (matches!(bytes.len(), 10 | 19) && bytes.iter().zip(LARGEST).all(fits) && time < "24").then(|| Dated {
+        date: (value(&bytes[..4]), value(&bytes[5..7]), value(&bytes[8..10])),
+        time,
+        is_plain: true,
+    })
+}
+
+fn spelled_date(text: &str, is_month_first: bool) -> Option<Dated<'_>> {
     let mut rest = text;
     let (first, mark) = (take_word(&mut rest)?, take_mark(&mut rest)?);
     let (second, second_mark) = (take_word(&mut rest)?, take_mark(&mut rest)?);
@@ -99,8 +153,7 @@ pub fn date(text: &str, is_month_first: bool) -> Option<Dated<'_>> {
         (year(third)?, short(second)?, short(first)?)
     };
     let time = rest.trim_start_matches([',', ' ', 'T']);
-    let exists = (1..=12).contains(&date.1) && date.2 > 0 && Civil::new(date.0, date.1, date.2).exists();
-    (exists && (rest.is_empty() || is_time(time))).then_some(Dated { date, time })
+    (rest.is_empty() || is_time(time)).then_some(Dated { date, time, is_plain: false })
 }
 
 /// `9:30`, `09:30:00.123Z`, `9:30 PM +02:00` and the like.
@@ -117,16 +170,15 @@ fn is_time(text: &str) -> bool {
 
 /// A run of digits, or of letters.
 fn take_word<'a>(text: &mut &'a str) -> Option<&'a str> {
-    let is_like =
-        if text.starts_with(|c: char| c.is_ascii_digit()) { u8::is_ascii_digit } else { u8::is_ascii_alphabetic };
-    take(text, is_like)
+    take(text, u8::is_ascii_digit).or_else(|| take(text, u8::is_ascii_alphabetic))
 }
 
 fn take_mark<'a>(text: &mut &'a str) -> Option<&'a str> {
     take(text, |byte| b"-/., ".contains(byte))
 }
 
-fn take<'a>(text: &mut &'a str, test: fn(&u8) -> bool) -> Option<&'a str> {
+#[inline]
+fn take<'a>(text: &mut &'a str, test: impl Fn(&u8) -> bool) -> Option<&'a str> {
     let taken;
     (taken, *text) = text.split_at(text.bytes().take_while(test).count());
     (!taken.is_empty()).then_some(taken)

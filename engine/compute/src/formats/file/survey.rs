@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::records::{Cell, CellKind, Records, Row, Syntax};
 use super::shape::Shape;
 use super::source::Text;
-use super::spelling::{date, is_code, is_nothing, is_truth_value, number};
+use super::spelling::{date, integer, is_code, is_float, is_nothing, is_truth_value, number, trim};
 use crate::bail;
 use crate::error::Result;
 use crate::runtime::Work;
@@ -177,7 +177,7 @@ impl Tally {
     }
 
     fn add(&mut self, cell: &Cell, offset: usize) {
-        let text = cell.text.trim();
+        let text = trim(&cell.text);
         if is_nothing(text) {
             return;
         }
@@ -201,7 +201,7 @@ impl Tally {
             return false;
         }
         self.numbers += 1;
-        self.has_comma |= text.contains(',');
+        self.has_comma |= text.as_bytes().contains(&b',');
         self.ranges.iter_mut().zip(&readings).for_each(|(range, plain)| plain.iter().for_each(|it| range.add(it)));
         true
     }
@@ -212,7 +212,7 @@ impl Tally {
         self.date_order.add(&readings, text, offset);
         self.dates += 1;
         self.has_times |= !dated.time.is_empty();
-        self.has_subseconds |= dated.time.contains('.');
+        self.has_subseconds |= !dated.is_plain && dated.time.contains('.');
         self.has_far_years |= !(1970..2106).contains(&dated.date.0);
         true
     }
@@ -250,9 +250,9 @@ impl Sighting {
 
 impl NumberRange {
     fn add(&mut self, plain: &str) {
-        self.has_fractions |= plain.contains(['.', 'e', 'E', 'n']);
+        self.has_fractions |= is_float(plain);
         if !self.has_fractions {
-            let value = plain.parse().unwrap_or(i128::MAX);
+            let value = integer(plain).unwrap_or(i128::MAX);
             (self.least, self.greatest) = (self.least.min(value), self.greatest.max(value));
         }
     }

@@ -1,7 +1,9 @@
 //! Reads the cells of one column as one type. What ClickHouse would wrap, clamp or make up is an error here.
 
+use std::borrow::Cow;
+
 use super::records::{Cell, CellKind};
-use super::spelling::{Dated, date, is_nothing, number};
+use super::spelling::{Dated, date, integer, is_float, is_nothing, number, trim};
 use crate::error::{Code, Error, Result};
 use crate::runtime::Environment;
 use crate::types::text::Parser;
@@ -38,7 +40,7 @@ impl ValueReader {
     }
 
     pub fn read(&self, cell: &Cell) -> Result<Value> {
-        let (base, text) = (self.data_type.base(), cell.text.trim());
+        let (base, text) = (self.data_type.base(), trim(&cell.text));
         if base.is_string() && cell.kind != CellKind::Missing {
             return self.parser.parse(cell.text.as_bytes());
         } else if text.is_empty() || (self.data_type.is_nullable() && is_nothing(text)) {
@@ -60,18 +62,18 @@ impl ValueReader {
     fn read_number(&self, text: &str, has_decimal_comma: bool) -> Result<Value> {
         let mut plain = number(text, has_decimal_comma).ok_or_else(|| self.refusal(text, ""))?;
         let is_integer = self.data_type.base().is_integer();
-        if is_integer && plain.contains(['.', 'e', 'E', 'n']) {
+        if is_integer && is_float(&plain) {
             let whole = plain.parse::<f64>().ok().filter(|value| value.fract() == 0.0 && value.abs() < EXACT_FLOATS);
             plain = (whole.ok_or_else(|| self.refusal(text, ""))? as i64).to_string().into();
         }
-        let is_exact = |value: &Value| !is_integer || plain.parse().ok().is_none_or(|n| value.as_integer() == Some(n));
+        let is_exact = |value: &Value| !is_integer || integer(&plain).is_none_or(|n| value.as_integer() == Some(n));
         let value = self.parser.try_parse(plain.as_bytes()).ok().filter(is_exact);
         value.ok_or_else(|| self.refusal(text, ", since it does not fit"))
     }
 
     fn read_date(&self, text: &str) -> Result<Value> {
         let base = self.data_type.base();
-        let Some(Dated { date: (year, month, day), time }) = date(text, self.is_month_first) else {
+        let Some(Dated { date: (year, month, day), time, is_plain }) = date(text, self.is_month_first) else {
             let whole = text.split('.').next().unwrap_or_default();
             return match whole.bytes().all(|byte| byte.is_ascii_digit()).then_some(whole.len()) {
                 Some(8) if whole == text => self
@@ -91,8 +93,9 @@ impl ValueReader {
             return Err(self.refusal(text, ", since it is outside that type's range"));
         }
         let time = if base.is_date() { "" } else { time };
-        let plain = format!("{year:04}-{month:02}-{day:02} {time}");
-        self.parser.try_parse(plain.trim_end().as_bytes()).map_err(|_| self.refusal(text, ""))
+        let plain: Cow<str> =
+            if is_plain { text.into() } else { format!("{year:04}-{month:02}-{day:02} {time}").into() };
+        self.parser.try_parse(plain.trim_ascii_end().as_bytes()).map_err(|_| self.refusal(text, ""))
     }
 
     fn refusal(&self, text: &str, reason: &str) -> Error {

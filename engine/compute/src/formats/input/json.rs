@@ -2,8 +2,6 @@
 
 use std::ops::Range;
 
-use serde_json::value::RawValue;
-
 use super::Reader;
 use super::delimited::{Cell, CellKind};
 use crate::error;
@@ -50,9 +48,8 @@ impl<'a> Reader<'a> {
             let fault = error!(CannotParseInputAssertionFailed, "A row must start with {opening}");
             return Err(self.locate(fault, self.place_of(first_line()), None));
         }
-        let json = <&RawValue as serde::Deserialize>::deserialize(&mut serde_json::Deserializer::from_str(rest));
-        let (code, problem) = match json.map(|json| (json.get().len(), Json::open(json.get()))) {
-            Ok((length, Some(json))) => {
+        let (code, problem) = match Json::open_first(rest) {
+            Ok((json, length)) => {
                 self.position += length;
                 return Ok(Some(json));
             }
