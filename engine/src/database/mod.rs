@@ -41,7 +41,7 @@ use std::rc::Rc;
 pub use definition::{Definition, Engine, MaterializedView, Projection};
 pub use event::{Event, QueryRun, Read, Sorting};
 pub use job::{Job, Outcome, Rows};
-pub use merges::{MergeOptions, MergePlan, MergeReason, MergeRows, Proposal};
+pub use merges::{MergeOptions, MergePlan, MergeReason, MergeRows, Proposal, schedule_sql};
 pub use part_set::{Mutation, PartChange, PartEvent, PartSet};
 pub use system::system_table_names;
 pub use table::{Table, TableId, ViewState};

@@ -29,11 +29,7 @@ fn keys() -> impl Strategy<Value = Vec<SortKey>> {
             |(kind, seeds, descending, is_encoded)| {
                 let values: Vec<Value> = seeds.iter().map(|&seed| value(kind, seed).1).collect();
                 let column = Column::from_values(&value(kind, 0).0, &values);
-                SortKey {
-                    column: if is_encoded { Column::encode(&[column]) } else { column },
-                    descending,
-                    nulls_first: false,
-                }
+                SortKey { column: if is_encoded { column.encode() } else { column }, descending, nulls_first: false }
             },
         );
         vec(key, 1..5)

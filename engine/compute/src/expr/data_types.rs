@@ -7,7 +7,7 @@ use crate::error::{At, Error, Result};
 use crate::runtime::Environment;
 use crate::sql::ast::{Literal, TypeArgument, TypeExpr};
 use crate::types::time::Zone;
-use crate::types::{DataType, EnumType, IntervalUnit, Parameter, Primitive, TupleType};
+use crate::types::{DataType, EnumType, IntervalUnit, Parameter, Primitive, TupleType, sort_items};
 use crate::{aggregates, bail, error};
 
 /// Names that may be written in any letter case, after the family that each stands for.
@@ -249,7 +249,7 @@ fn variant(mut types: Vec<DataType>) -> Result<DataType> {
     if let Some(refused) = types.iter().find(|inner| inner.is_nullable() || matches!(inner, DataType::Variant(_))) {
         bail!(BadArguments, "{refused} cannot be inside Variant");
     }
-    types.sort_by_key(DataType::to_string);
+    sort_items(&mut types, &|left, right| left.to_string().cmp(&right.to_string()));
     types.dedup();
     if types.len() > 255 {
         bail!(BadArguments, "A Variant holds at most 255 types");
@@ -278,7 +278,7 @@ fn enumeration(family: &str, arguments: &[TypeArgument]) -> Result<DataType> {
     if members.is_empty() {
         bail!(EmptyDataPassed, "An Enum needs at least one member");
     }
-    members.sort_by_key(|member| member.1);
+    sort_items(&mut members, &|left, right| left.1.cmp(&right.1));
     let is_narrow = family != "Enum16" && members.iter().all(|member| i8::try_from(member.1).is_ok());
     Ok(DataType::Enum(Rc::new(EnumType { primitive: if is_narrow { Primitive::I8 } else { Primitive::I16 }, members })))
 }

@@ -210,6 +210,13 @@ impl Expr {
         self.replace(&mut |expr| Some(Self::input(position(expr.as_input()?), expr.data_type().clone())))
     }
 
+    /// The columns used, and this expression over a block of just those.
+    pub fn compact(&self) -> (Vec<usize>, Expr) {
+        let inputs = self.inputs();
+        let compact = self.renumber(&|input| inputs.partition_point(|&other| other < input));
+        (inputs, compact)
+    }
+
     /// Puts other expressions, of the same types, wherever `replacement` gives one. Outer nodes are asked first.
     pub fn replace(&self, replacement: &mut dyn FnMut(&Expr) -> Option<Expr>) -> Self {
         if let Some(replaced) = replacement(self) {

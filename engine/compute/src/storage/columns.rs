@@ -4,7 +4,7 @@ use crate::error::Result;
 use crate::expr::{self, Expr};
 use crate::runtime::Environment;
 use crate::sql::ast::{self, DefaultKind};
-use crate::types::{Block, Column, Field, Schema};
+use crate::types::{Block, Column, Field, Schema, sort_items};
 use crate::{bail, sql};
 
 #[derive(Debug, Clone, PartialEq)]
@@ -41,7 +41,8 @@ impl From<Field> for ColumnSpec {
 
 impl Columns {
     pub fn new(mut specs: Vec<ColumnSpec>) -> Self {
-        specs.sort_by_key(|spec| (!spec.is_stored(), spec.kind == Some(DefaultKind::Ephemeral)));
+        let rank = |spec: &ColumnSpec| (!spec.is_stored(), spec.kind == Some(DefaultKind::Ephemeral));
+        sort_items(&mut specs, &|left, right| rank(left).cmp(&rank(right)));
         let fields = specs.iter().map(|spec| spec.field.clone()).collect();
         Self { stored: specs.iter().filter(|spec| spec.is_stored()).count(), fields, specs }
     }
@@ -83,15 +84,6 @@ impl Columns {
     ) -> Completion<'a> {
         known.resize(self.specs.len(), None);
         Completion { columns: self, known, rows, environment, in_progress: Vec::new() }
-    }
-}
-
-impl Expr {
-    /// The columns used, and this expression over a block of just those.
-    pub fn compact(&self) -> (Vec<usize>, Expr) {
-        let inputs = self.inputs();
-        let compact = self.renumber(&|input| inputs.partition_point(|&other| other < input));
-        (inputs, compact)
     }
 }
 

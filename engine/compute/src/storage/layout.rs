@@ -97,7 +97,7 @@ impl Key {
     /// The columns that the key uses, in ascending order.
     pub fn inputs(&self) -> Vec<usize> {
         let mut inputs: Vec<usize> = self.expressions.iter().flat_map(Expr::inputs).collect();
-        inputs.sort();
+        inputs.sort_unstable();
         inputs.dedup();
         inputs
     }

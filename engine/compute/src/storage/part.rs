@@ -60,7 +60,7 @@ impl Origin {
 
     pub fn derived_from(parents: &[Rc<Part>], written_at: i64, statement: u32) -> Self {
         let mut inserts: Vec<u32> = parents.iter().flat_map(|parent| parent.origin.inserts.iter().copied()).collect();
-        inserts.sort();
+        inserts.sort_unstable();
         inserts.dedup();
         let parents = parents.iter().map(|parent| (parent.name.clone(), parent.origin.id())).collect();
         Self { written_at, statement, number: 0, inserts: inserts.into(), parents }

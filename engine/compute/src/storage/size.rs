@@ -108,7 +108,7 @@ fn measure(data_type: &DataType, column: &Column, sample_bytes: u64, rows_at_onc
 
 fn write_streams(data_type: &DataType, column: &Column, out: &mut Vec<u8>) {
     if data_type.is_low_cardinality()
-        && let Column::Dictionary(dictionary) = Column::encode(std::slice::from_ref(column))
+        && let Column::Dictionary(dictionary) = column.encode()
     {
         // The version, the width of a code, and the numbers of entries and of rows.
         out.extend([0; 32]);

@@ -11,7 +11,7 @@ use std::fmt::Write;
 pub use name::{column_name, column_name_with};
 
 use super::ast::*;
-use crate::types::text::{Style, to_text};
+use crate::types::text::{Style, quoted, to_text};
 use crate::types::{DataType, Value, is_bare_name};
 
 pub trait ToSql {
@@ -189,24 +189,5 @@ fn float_literal(value: f64) -> String {
     if text.bytes().all(|byte| byte.is_ascii_digit() || byte == b'-') {
         text.push('.');
     }
-    text
-}
-
-fn quoted(bytes: &[u8], quote: char) -> String {
-    let mut text = String::from(quote);
-    for chunk in bytes.utf8_chunks() {
-        for character in chunk.valid().chars() {
-            match character {
-                '\0' => text.push_str("\\0"),
-                '\x08' => text.push_str("\\b"),
-                '\x0C' => text.push_str("\\f"),
-                '\n' | '\r' | '\t' | '\\' => text.extend(character.escape_default()),
-                _ if character == quote => text.extend(['\\', quote]),
-                _ => text.push(character),
-            }
-        }
-        text.extend(chunk.invalid().iter().map(|byte| format!("\\x{byte:02X}")));
-    }
-    text.push(quote);
     text
 }

@@ -90,8 +90,7 @@ pub fn read_rows_to_stored(
     environment: &Environment,
 ) -> Result<Block> {
     let given = positions.iter().zip(rows.block.columns).zip(rows.defaulted).map(|((&column, values), defaulted)| {
-        let values =
-            if columns.fields()[column].data_type.is_low_cardinality() { Column::encode(&[values]) } else { values };
+        let values = if columns.fields()[column].data_type.is_low_cardinality() { values.encode() } else { values };
         let has_default = columns.specs()[column].default.is_some();
         Given { column, values, defaulted: if has_default { defaulted } else { Vec::new() } }
     });

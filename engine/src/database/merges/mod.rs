@@ -63,6 +63,12 @@ pub struct MergeRows {
     pub output: Block,
 }
 
+/// The two statements of a hand-picked merge. `gap` is the white space before the list of parts.
+pub fn schedule_sql(table: &str, gap: &str, parts: &[String]) -> [String; 2] {
+    let parts = Vec::from_iter(parts.iter().map(quote_string)).join(", ");
+    [format!("SYSTEM SCHEDULE MERGE {table}{gap}PARTS {parts}"), format!("SYSTEM SYNC MERGES {table}")]
+}
+
 impl Database {
     /// The merge that ClickHouse's selector likes best, whenever there is one to be made.
     pub fn propose_merge(&self, id: &TableId) -> Option<Proposal> {
@@ -123,8 +129,7 @@ impl Database {
     pub fn merge_sql(&self, plan: &MergePlan) -> [String; 2] {
         let id = self.public_name(&plan.table);
         let table = if id.database == self.current { crate::sql::quote_identifier(&id.name) } else { id.to_string() };
-        let parts: Vec<String> = plan.sources.iter().map(|part| quote_string(part.name.to_string())).collect();
-        [format!("SYSTEM SCHEDULE MERGE {table} PARTS {}", parts.join(", ")), format!("SYSTEM SYNC MERGES {table}")]
+        schedule_sql(&table, " ", &Vec::from_iter(plan.sources.iter().map(|part| part.name.to_string())))
     }
 
     /// Active parts of one partition, in order.

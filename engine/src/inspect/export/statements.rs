@@ -8,7 +8,7 @@ use uuid::Uuid;
 use super::background::{clear_gaps, for_own_tables, set, wait_for};
 use super::caveats::{Caveat, Caveats};
 use super::comment;
-use crate::database::{Database, Event, Outcome, PartChange, Table, TableId};
+use crate::database::{Database, Event, Outcome, PartChange, Table, TableId, schedule_sql};
 use crate::error::{Code, Error};
 use crate::formats::file::DOUBTS;
 use crate::inspect::scene::CardId;
@@ -260,8 +260,7 @@ fn optimize_partition(table: &Table, partition: &str, options: &str, before: &Da
 
 /// A server waits without end for parts that it does not have, so a doubtful wait gets a limit.
 fn schedule(table: &str, names: &[String], are_names_sure: bool) -> String {
-    let names = Vec::from_iter(names.iter().map(quote_string)).join(", ");
-    let merge = format!("SYSTEM SCHEDULE MERGE {table} PARTS {names};\nSYSTEM SYNC MERGES {table};");
+    let merge = schedule_sql(table, " ", names).join(";\n") + ";";
     if are_names_sure { merge } else { format!("SET max_execution_time = 60;\n{merge}\nSET max_execution_time = 0;") }
 }
 

@@ -9,8 +9,9 @@ pub use document::{Document, Edit};
 use super::scene::CardId;
 use super::words::{number, shorten};
 use crate::bail;
+use crate::database::schedule_sql;
 use crate::error::{Result, Span};
-use crate::sql::{quote_string, split_script};
+use crate::sql::split_script;
 use crate::types::text::{Style, to_text};
 use crate::types::{DataType, Value};
 
@@ -110,8 +111,7 @@ pub fn opening(statement: &str) -> String {
 
 /// What Merge next and Merge selected write.
 pub fn merge_sql(table: &CardId, parts: &[String]) -> String {
-    let parts: Vec<String> = parts.iter().map(quote_string).collect();
-    format!("SYSTEM SCHEDULE MERGE {0}\n  PARTS {1};\nSYSTEM SYNC MERGES {0};", table.sql, parts.join(", "))
+    schedule_sql(&table.sql, "\n  ", parts).join(";\n") + ";"
 }
 
 /// What Merge all writes.

@@ -29,7 +29,7 @@ pub use data_type::{DataType, EnumType, IntervalUnit, TupleType, VARIANT_NULL, i
 pub use ethnum::{I256, U256};
 pub use group::{GroupIndex, Groups, NO_GROUP};
 pub use numbers::{Native, Numbers, Primitive};
-pub use sort::{Runs, SortKey, sort, sort_into_runs};
+pub use sort::{Runs, SortKey, sort, sort_into_runs, sort_items};
 pub use state_description::{ByteField, Chip, Combines, LevelMark, MergeLine, Picture, StateDescription, StateSummary};
 pub use state_writer::StateWriter;
 pub use states::{AggregateFunction, Grouping, Parameter, Signature, States};

@@ -5,13 +5,13 @@ use std::collections::BTreeMap;
 use crate::aggregates::aggregate::same_layout;
 use crate::aggregates::call::Bound;
 use crate::aggregates::support::columns::parallel_arrays;
-use crate::aggregates::support::selection::sort;
 use crate::aggregates::support::show::{MOST_IN_CHIP, MOST_LISTED, chip, listed, show};
 use crate::aggregates::support::single::{beats, read_single, write_single};
 use crate::bail;
 use crate::error::Result;
 use crate::runtime::memory;
 use crate::types::binary::{read_number, read_value, read_varint, write_value};
+use crate::types::sort_items;
 use crate::types::{
     AggregateFunction, Chip, Column, Combines, DataType, Grouping, Picture, StateWriter, States, Value,
 };
@@ -85,7 +85,7 @@ impl KeyedStates {
     fn entries_as_written(&self, row: usize) -> Vec<(Value, u32)> {
         let mut entries = self.entries(row);
         if let Keys::Map { .. } = self.keys {
-            sort(&mut entries, &|left, right| right.1.cmp(&left.1));
+            sort_items(&mut entries, &|left, right| right.1.cmp(&left.1));
         }
         entries
     }

@@ -3,8 +3,8 @@ use std::cmp::Ordering;
 use super::group_array::limit_of;
 use super::prelude::*;
 use crate::aggregates::support::items::{Form, ItemFormat};
-use crate::aggregates::support::selection::sort;
 use crate::aggregates::support::show::{list_chip, list_picture};
+use crate::types::sort_items;
 
 pub const GROUP_ARRAY_SORTED: Family =
     Family { names: "groupArraySorted", bind, about: "Keeps the least values so far, up to a limit." };
@@ -59,7 +59,7 @@ fn order(left: &Value, right: &Value) -> Ordering {
 
 fn sorted(heap: &[Value]) -> Vec<Value> {
     let mut values = heap.to_vec();
-    sort(&mut values, &order);
+    sort_items(&mut values, &order);
     values
 }
 

@@ -2,12 +2,12 @@
 
 use std::rc::Rc;
 
-use super::selection::sort;
 use super::show::{MOST_LISTED, chip, listed, show, write_field};
 use crate::aggregates::aggregate::{Aggregate, feed};
 use crate::aggregates::call::Call;
 use crate::error::Result;
 use crate::types::binary::{read_items, read_number, read_value};
+use crate::types::sort_items;
 use crate::types::{Chip, Column, Combines, DataType, Grouping, Picture, StateWriter, Value};
 
 /// An aggregate that collects events, and leaves it to a closure to make sense of them.
@@ -73,7 +73,9 @@ fn numbers_in(bits: u32) -> impl DoubleEndedIterator<Item = u32> {
 
 impl Timeline {
     fn sort(&self, events: &mut [Event]) {
-        sort(events, &|left, right| if self.marks == Marks::Bits { left.0.cmp(&right.0) } else { left.cmp(right) });
+        sort_items(events, &|left, right| {
+            if self.marks == Marks::Bits { left.0.cmp(&right.0) } else { left.cmp(right) }
+        });
     }
 
     fn show_mark(&self, mark: u32) -> String {

@@ -1,27 +1,15 @@
-//! Sorting for the paths that are not hot, in one copy of the code.
+//! Finds the first few items of an order without sorting the rest.
 
 use std::cmp::Ordering;
 
-/// A stable sort.
-pub fn sort<T: Clone>(items: &mut [T], order: &dyn Fn(&T, &T) -> Ordering) {
-    let unsorted = items.to_vec();
-    let places = sorted_places(items.len(), &|left, right| order(&unsorted[left], &unsorted[right]));
-    items.iter_mut().zip(places).for_each(|(item, place)| item.clone_from(&unsorted[place]));
-}
+use crate::types::sort_items;
 
 /// Moves the first `count` items by `order` to the front, sorted. This is Floyd and Rivest's selection, with which
 /// ClickHouse ranks, so that ties come out in the same order.
 pub fn sort_front<T: Copy>(items: &mut [T], count: usize, order: &dyn Fn(&T, &T) -> Ordering) {
     let Some(last) = count.min(items.len()).checked_sub(1) else { return };
     select(items, last, order);
-    sort(&mut items[..last], order);
-}
-
-#[inline(never)]
-fn sorted_places(count: usize, order: &dyn Fn(usize, usize) -> Ordering) -> Vec<usize> {
-    let mut places = Vec::from_iter(0..count);
-    places.sort_unstable_by(|&left, &right| order(left, right).then(left.cmp(&right)));
-    places
+    sort_items(&mut items[..last], order);
 }
 
 /// Puts the item of this rank in its place.

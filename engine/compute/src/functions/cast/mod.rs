@@ -56,7 +56,7 @@ pub fn cast_with(
     };
     let wants_encoding = to.is_low_cardinality() && cast.holds_strings() && cast.len() > 1;
     let is_encoded = matches!(cast, Column::Dictionary(_) | Column::Constant(..));
-    Ok(if wants_encoding && !is_encoded { Column::encode(&[cast]) } else { cast })
+    Ok(if wants_encoding && !is_encoded { cast.encode() } else { cast })
 }
 
 #[derive(Clone, Copy)]

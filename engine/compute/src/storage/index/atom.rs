@@ -9,7 +9,7 @@ use crate::functions::{self, CastMode, Monotonicity};
 use crate::runtime::Environment;
 use crate::storage::Key;
 use crate::types::text::{Style, to_text};
-use crate::types::{Block, Column, DataType, Value, supertype};
+use crate::types::{Block, Column, DataType, Value, sort_items, supertype};
 
 #[derive(Debug)]
 pub struct Atom {
@@ -149,7 +149,7 @@ impl Test {
         };
         let test = |(subject, members): (&Expr, &Column)| {
             let mut values: Vec<Value> = (0..members.len()).map(|row| members.value(row)).collect();
-            values.sort();
+            sort_items(&mut values, &Value::cmp);
             values.dedup();
             let intervals = values.into_iter().map(Interval::point).collect();
             Self { subject: subject.clone(), intervals, negated, is_exact: subjects.len() == 1, is_set: true }
@@ -195,7 +195,7 @@ impl Test {
             .filter(|_| !self.negated && !self.subject.data_type().base().is_float())?;
         let mut intervals: Vec<Interval> =
             self.intervals.iter().map(|interval| chain.image(interval, Points::AnyFunction)).collect::<Option<_>>()?;
-        intervals.sort_by(|left, right| left.ends().cmp(&right.ends()));
+        sort_items(&mut intervals, &|left, right| left.ends().cmp(&right.ends()));
         intervals.dedup();
         Some(Self { subject: key.clone(), intervals, negated: false, is_exact: false, is_set: self.is_set })
     }

@@ -132,7 +132,7 @@ impl Condition {
                 _ => {}
             }
         }
-        elements.sort();
+        elements.sort_unstable();
         elements.dedup();
         elements
     }

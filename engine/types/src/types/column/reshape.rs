@@ -130,17 +130,10 @@ impl Column {
         }
     }
 
-    /// Joins one or more columns of one type into a dictionary with no repeated and no unused entries.
-    pub fn encode(columns: &[Column]) -> Column {
-        let mut index = GroupIndex::default();
-        let mut codes = Vec::with_capacity(columns.iter().map(Column::len).sum());
-        let mut entries = Vec::new();
-        for column in columns {
-            let groups = index.insert(std::slice::from_ref(column), column.len());
-            codes.extend_from_slice(&groups.ids);
-            entries.push(column.take(&groups.first_rows).plain());
-        }
-        Self::dictionary(codes, Self::concat(&entries))
+    /// The same rows as a dictionary with no repeated and no unused entries.
+    pub fn encode(&self) -> Column {
+        let groups = GroupIndex::default().insert(std::slice::from_ref(self), self.len());
+        Self::dictionary(groups.ids, self.take(&groups.first_rows))
     }
 
     /// Looks up only the entries of each dictionary, and then translates its codes.

@@ -3,6 +3,7 @@
 use std::fmt::{Display, Formatter, Result};
 
 use super::DataType;
+use crate::types::text::quoted;
 
 impl Display for DataType {
     fn fmt(&self, out: &mut Formatter) -> Result {
@@ -15,7 +16,10 @@ impl Display for DataType {
             Self::Ipv4 => out.write_str("IPv4"),
             Self::Ipv6 => out.write_str("IPv6"),
             Self::Enum(members) => {
-                let listed = members.members.iter().map(|(name, number)| format!("{} = {number}", quoted(name, '\'')));
+                let listed = members
+                    .members
+                    .iter()
+                    .map(|(name, number)| format!("{} = {number}", quoted(name.as_bytes(), '\'')));
                 write!(out, "Enum{}({})", members.primitive.bytes() * 8, list(&mut { listed }))
             }
             Self::DateTime(None) => out.write_str("DateTime"),
@@ -55,10 +59,5 @@ pub fn is_bare_name(name: &str) -> bool {
 }
 
 fn element_name(name: &str) -> String {
-    if is_bare_name(name) { name.to_owned() } else { quoted(name, '`') }
-}
-
-fn quoted(text: &str, quote: char) -> String {
-    let escaped = text.replace('\\', r"\\").replace(quote, &format!("\\{quote}"));
-    format!("{quote}{}{quote}", escaped.replace('\n', r"\n").replace('\t', r"\t"))
+    if is_bare_name(name) { name.to_owned() } else { quoted(name.as_bytes(), '`') }
 }

@@ -3,9 +3,12 @@
 //! Each key column is turned into as few bits as keep its order. Rows are sorted by the first 32 of those bits, then
 //! the rows that still tie by the next 32, and so on, so later columns cost nothing once the order is decided.
 
+mod items;
 mod radix;
 
 use std::cmp::Ordering;
+
+pub use items::sort_items;
 
 use super::{Column, Native, Numbers, StringColumn, Value};
 use crate::{with_numbers, with_primitive};
@@ -161,7 +164,7 @@ impl Packer {
         let longest = strings.longest();
         self.flush();
         if self.expects_repeats && longest > 8 && !self.sorter.is_done() {
-            return self.add(&Column::encode(&[strings.clone().into()]), key);
+            return self.add(&Column::from(strings.clone()).encode(), key);
         }
         let flip = if key.descending { u32::MAX } else { 0 };
         for depth in (0..longest).step_by(4) {

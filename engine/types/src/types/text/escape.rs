@@ -88,3 +88,23 @@ fn read_escape(text: &mut &[u8], out: &mut Vec<u8>) {
         },
     }
 }
+
+/// A string or a name, as SQL writes it.
+pub fn quoted(bytes: &[u8], quote: char) -> String {
+    let mut text = String::from(quote);
+    for chunk in bytes.utf8_chunks() {
+        for character in chunk.valid().chars() {
+            match character {
+                '\0' => text.push_str("\\0"),
+                '\x08' => text.push_str("\\b"),
+                '\x0C' => text.push_str("\\f"),
+                '\n' | '\r' | '\t' | '\\' => text.extend(character.escape_default()),
+                _ if character == quote => text.extend(['\\', quote]),
+                _ => text.push(character),
+            }
+        }
+        text.extend(chunk.invalid().iter().map(|byte| format!("\\x{byte:02X}")));
+    }
+    text.push(quote);
+    text
+}

@@ -9,7 +9,7 @@ mod tests;
 mod time;
 mod write;
 
-pub use escape::{unescape, write_string};
+pub use escape::{quoted, unescape, write_string};
 pub use json::Json;
 pub use number::{power_of_ten, write_decimal, write_float, write_integer, write_padded};
 pub use parse::Parser;

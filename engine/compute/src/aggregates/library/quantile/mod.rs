@@ -12,8 +12,8 @@ use std::marker::PhantomData;
 use super::prelude::*;
 use crate::aggregates::call::layout_of;
 use crate::aggregates::support::numbers::divisor;
-use crate::aggregates::support::selection::sort;
 use crate::types::LevelMark;
+use crate::types::sort_items;
 
 const MOST_POINTS: usize = 200;
 
@@ -192,5 +192,5 @@ fn nearest_rank(level: f64, count: usize) -> usize {
 }
 
 fn sort_entries(entries: &mut [(Value, f64)]) {
-    sort(entries, &|left, right| left.0.cmp(&right.0));
+    sort_items(entries, &|left, right| left.0.cmp(&right.0));
 }

@@ -3,7 +3,7 @@
 use super::super::prelude::*;
 use super::Request;
 use crate::aggregates::support::numbers::{from_ordered_key, ordered_key, ordered_keys};
-use crate::aggregates::support::selection::sort;
+use crate::types::sort_items;
 
 pub trait Ordered: Clone + 'static {
     fn load(column: &Column, primitive: Primitive) -> Vec<Self>;
@@ -157,7 +157,7 @@ impl Ordered for Value {
 
     fn ranks(values: &[Value], _: &Request) -> Ranks {
         let mut values = values.to_vec();
-        sort(&mut values, &Value::cmp);
+        sort_items(&mut values, &Value::cmp);
         let keys = (0..values.len() as u64).collect();
         Ranks { keys, value_of: Box::new(move |rank| values[rank as usize].clone()), is_sorted: true }
     }
