@@ -1,4 +1,5 @@
-// Times the page with a million rows and 1,000 parts on stage: from an action to the first frame that shows it.
+// Times the page with a million rows and 1,000 parts on stage: from an action to the first frame that shows it, the
+// frames of an animation, and the work that ends later.
 import { launchChromium } from '../../scripts/chromium.js';
 import { serve } from '../../scripts/server.js';
 
@@ -6,6 +7,8 @@ const ROUNDS = 40;
 const SCRIPT = `
   CREATE TABLE big (k UInt32, name String, v UInt64) ENGINE = MergeTree ORDER BY k;
   CREATE TABLE many (k UInt32, v UInt64) ENGINE = SummingMergeTree ORDER BY k;
+  CREATE MATERIALIZED VIEW totals ENGINE = SummingMergeTree ORDER BY name
+    AS SELECT name, sum(v) AS v FROM big GROUP BY name;
   INSERT INTO big SELECT number, toString(number % 977), number FROM numbers(1000000);
   INSERT INTO many SELECT number % 50, 1 FROM numbers(998)
     SETTINGS max_block_size = 1, min_insert_block_size_rows = 0, min_insert_block_size_bytes = 0;
@@ -28,9 +31,37 @@ try {
       action.padEnd(12) + [0.5, 0.95].map((level) => times[Math.ceil(level * ROUNDS) - 1].toFixed(0)).join(', '),
     );
   }
+  const gaps = (await page.evaluate(timeFrames)).sort((a, b) => a - b);
+  console.log(`Frames while animating: ${(1000 / gaps[gaps.length >> 1]).toFixed(0)} a second, 95% within ${gaps[Math.floor(gaps.length * 0.95)].toFixed(0)} ms`);
+  const verdict = page.locator('.verdict-line:not([aria-busy]) [data-verdict]');
+  await timeUntil('Verdict on the view', page.getByRole('button', { name: 'Back', exact: true }), verdict);
+  await timeUntil('Trace of a row', page.locator('[data-table=big] [data-row] .row-action').first(), page.locator('.story'));
 } finally {
   await browser.close();
   server.close();
+}
+
+async function timeUntil(name, control, result) {
+  const start = performance.now();
+  await control.dispatchEvent('click');
+  await result.waitFor();
+  console.log(`${name}: ${(performance.now() - start).toFixed(0)} ms`);
+}
+
+/** Runs in the page: the gaps between frames while an insert travels to the view's new part. */
+async function timeFrames() {
+  const [figure, gaps] = [document.querySelector('merge-scope'), []];
+  const frame = () => new Promise(requestAnimationFrame);
+  const { step } = figure.status;
+  for (let round = 0; round < 5; round++) {
+    await figure.goTo(step - 1);
+    await figure.goTo(step);
+    await frame();
+    const times = [await frame()];
+    while (times.at(-1) < times[0] + 900) times.push(await frame());
+    gaps.push(...times.slice(1).map((time, index) => time - times[index]));
+  }
+  return gaps;
 }
 
 /** Runs in the page. */
@@ -47,7 +78,7 @@ async function timeAction([action, rounds]) {
   const act = {
     step: (round) => press(round % 2 ? 'Forward' : 'Back'),
     scrub(round) {
-      const slider = Object.assign(root.querySelector('.timeline [type=range]'), { value: 4 + (round % 4) });
+      const slider = Object.assign(root.querySelector('.timeline [type=range]'), { value: 5 + (round % 4) });
       slider.dispatchEvent(new InputEvent('input', { bubbles: true }));
     },
     select: (round) => root.querySelectorAll('[data-table=many] [data-part]')[round].click(),
@@ -57,7 +88,8 @@ async function timeAction([action, rounds]) {
   const times = [];
   // Merge next takes many parts at a time, so each merge is undone before the next.
   for (let round = 0; round < rounds; round++) {
-    await pause(120);
+    // Some actions land on an animation, some on a check, and some on a page at rest.
+    await pause(120 + ((round * 53) % 640));
     const start = performance.now();
     act(round);
     await settled();

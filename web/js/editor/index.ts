@@ -2,7 +2,7 @@
 import { autocompletion } from '@codemirror/autocomplete';
 import { defaultKeymap, history, historyKeymap, isolateHistory } from '@codemirror/commands';
 import { bracketMatching } from '@codemirror/language';
-import { EditorState, Transaction } from '@codemirror/state';
+import { EditorState, Transaction, type TransactionSpec } from '@codemirror/state';
 import { EditorView, type ViewUpdate, keymap, placeholder } from '@codemirror/view';
 import { acceptFirstOrSelected, completeFrom } from './completion.js';
 import { clickHouseSql } from './language.js';
@@ -50,31 +50,15 @@ export class Editor {
     });
   }
 
-  /** Changes only what differs, so that the cursor stays and the change can be undone. */
-  setText(text: string): void {
-    const old = this.#view.state.doc.toString();
-    if (old === text) return;
-    const shortest = Math.min(old.length, text.length);
-    let head = 0;
-    let tail = 0;
-    while (head < shortest && old[head] === text[head]) head++;
-    while (tail < shortest - head && old[old.length - 1 - tail] === text[text.length - 1 - tail]) tail++;
-    this.#view.dispatch({
-      changes: { from: head, to: old.length - tail, insert: text.slice(head, text.length - tail) },
-      annotations: [isolateHistory.of('full'), Transaction.remote.of(true), Transaction.addToHistory.of(old !== '')],
-    });
-  }
-
-  /** `bounds` has a start and an end for each step, and `classes` its CSS classes, with commas between steps. */
-  setSteps(bounds: Uint32Array, classes: string): void {
+  /**
+   * One transaction, since each makes the browser lay the page out. `bounds` has a start and an end for each step, and
+   * `classes` its CSS classes, with commas between steps. A failure is underlined unless its message is empty.
+   */
+  show(text: string, bounds: Uint32Array, classes: string, [from = 0, to = 0]: Uint32Array, message: string): void {
     const names = classes ? classes.split(',') : [];
     const steps = names.map((name, index) => ({ from: bounds[2 * index] ?? 0, to: bounds[2 * index + 1] ?? 0, name }));
-    this.#view.dispatch({ effects: setSteps.of(steps) });
-  }
-
-  /** Underlines a range; an empty message clears it. */
-  setFailure(from: number, to: number, message: string): void {
-    this.#view.dispatch({ effects: setFailure.of(message ? { from, to, message } : null) });
+    const effects = [setSteps.of(steps), setFailure.of(message ? { from, to, message } : null)];
+    this.#view.dispatch({ ...changeTo(this.#view.state.doc.toString(), text), effects });
   }
 
   /** `bounds` has a start and an end for each message, in the order of their starts. */
@@ -105,6 +89,20 @@ export class Editor {
   destroy(): void {
     this.#view.destroy();
   }
+}
+
+/** Changes only what differs, so that the cursor stays and the change can be undone. */
+function changeTo(old: string, text: string): TransactionSpec {
+  if (old === text) return {};
+  const shortest = Math.min(old.length, text.length);
+  let head = 0;
+  let tail = 0;
+  while (head < shortest && old[head] === text[head]) head++;
+  while (tail < shortest - head && old[old.length - 1 - tail] === text[text.length - 1 - tail]) tail++;
+  return {
+    changes: { from: head, to: old.length - tail, insert: text.slice(head, text.length - tail) },
+    annotations: [isolateHistory.of('full'), Transaction.remote.of(true), Transaction.addToHistory.of(old !== '')],
+  };
 }
 
 function reportEdit(update: ViewUpdate, listener: EditorListener): void {

@@ -21,6 +21,9 @@ use crate::protocol::Askable;
 
 /// Checks wait this long after a scene, so that what is being drawn is answered first and a run of clicks skips them.
 const DELAY_MILLISECONDS: u32 = 80;
+/// Beyond so many rows on stage a check keeps a core busy, so it also waits for the parts to stop moving.
+const MANY_ROWS: u64 = 100_000;
+const LONG_DELAY_MILLISECONDS: u32 = 500;
 
 #[derive(Properties, PartialEq)]
 pub struct VerdictProps {
@@ -104,13 +107,15 @@ where
     use_effect_with((question, revision, settled), move |(question, ..)| {
         let (question, pending) = (question.clone(), Rc::new(Cell::new(None)));
         let slot = Rc::downgrade(&pending);
+        let rows: u64 = app.state().scene.cards.iter().flat_map(|card| &card.table).map(|table| table.rows).sum();
+        let delay = if rows > MANY_ROWS { LONG_DELAY_MILLISECONDS } else { DELAY_MILLISECONDS };
         let ask = move || {
             let asked = app.ask(question, move |answer| setter.set((answer.ok().map(Rc::new), Some(revision))));
             if let Some(slot) = slot.upgrade() {
                 slot.set(Some(asked));
             }
         };
-        let timer = settled.then(|| Timeout::new(DELAY_MILLISECONDS, ask));
+        let timer = settled.then(|| Timeout::new(delay, ask));
         move || drop((timer, pending))
     });
     (answer.0.clone(), settled && answer.1 == Some(revision))

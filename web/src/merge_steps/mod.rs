@@ -108,6 +108,7 @@ fn step_view(step: &MergeStep) -> Html {
     html! {
         <div class="merge-step">
             <div class="scroller" tabindex="0" role="group" aria-label="Input parts">
+                <p class="aside"><b>{"In:"}</b>{" parts, each a sorted batch of rows"}</p>
                 <Grid columns={step.columns.clone()} label="Input parts">
                     for part in &step.inputs { {part_view(part, &step.columns, "part", &count(part.total, "row"))} }
                 </Grid>
@@ -115,6 +116,7 @@ fn step_view(step: &MergeStep) -> Html {
             </div>
             {explanation_view(&step.explanation)}
             <div class="scroller" tabindex="0" role="group" aria-label="Output part">
+                <p class="aside"><b>{"Out:"}</b>{" one new part, which replaces them"}</p>
                 <Grid columns={step.columns.clone()} label="Output part">
                     {part_view(&step.output, &step.columns, class, status)}
                 </Grid>

@@ -11,7 +11,7 @@ use wasm_bindgen_futures::{JsFuture, spawn_local};
 use yew::prelude::*;
 
 use super::offsets::{bytes_in, to_units};
-use crate::app::{App, State, use_answer, use_app, use_select};
+use crate::app::{App, use_answer, use_app, use_select};
 use crate::protocol::Answer;
 use crate::timeline::step_classes;
 
@@ -19,14 +19,8 @@ use crate::timeline::step_classes;
 extern "C" {
     type Editor;
 
-    #[wasm_bindgen(method, js_name = setText)]
-    fn set_text(this: &Editor, text: &str);
-
-    #[wasm_bindgen(method, js_name = setSteps)]
-    fn set_steps(this: &Editor, bounds: Vec<u32>, classes: &str);
-
-    #[wasm_bindgen(method, js_name = setFailure)]
-    fn set_failure(this: &Editor, from: u32, to: u32, message: &str);
+    #[wasm_bindgen(method)]
+    fn show(this: &Editor, text: &str, bounds: Vec<u32>, classes: &str, failure: Vec<u32>, message: &str);
 
     #[wasm_bindgen(method, js_name = setAdvice)]
     fn set_advice(this: &Editor, bounds: Vec<u32>, messages: Vec<String>);
@@ -111,25 +105,16 @@ impl Link {
         let current = state.scene.position.checked_sub(1).and_then(|step| bounds.get(2 * step..2 * step + 2));
         let current = current.map(<[u32]>::to_vec);
         let classes: Vec<String> = (0..script.steps().len()).map(|step| step_classes(&state.scene, step)).collect();
-        editor.set_text(script.text());
-        editor.set_steps(bounds, &classes.join(","));
+        let failure = state.scene.report.failure.as_ref();
+        let place = failure.map(|failure| to_units(script.text(), [failure.place.start, failure.place.end]));
+        let message = failure.map_or("", |failure| &failure.message);
+        editor.show(script.text(), bounds, &classes.join(","), place.clone().unwrap_or_default(), message);
         if state.settled
-            && let Some(&[from, to]) = underline_failure(editor, &state).or(current).as_deref()
+            && let Some(&[from, to]) = place.or(current).as_deref()
         {
             editor.reveal(from, to);
         }
     }
-}
-
-/// Gives the place that it underlined.
-fn underline_failure(editor: &Editor, state: &State) -> Option<Vec<u32>> {
-    let Some(failure) = &state.scene.report.failure else {
-        editor.set_failure(0, 0, "");
-        return None;
-    };
-    let place = to_units(state.document.script.text(), [failure.place.start, failure.place.end]);
-    editor.set_failure(place[0], place[1], &failure.message);
-    Some(place)
 }
 
 impl Drop for Link {

@@ -6,6 +6,7 @@ mod motion;
 mod overview;
 mod parts;
 mod selection;
+mod tiles;
 mod viewport;
 
 use mergescope_engine::inspect::scene::Arrow;

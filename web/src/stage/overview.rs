@@ -28,19 +28,22 @@ pub fn draw(scroller: &HtmlElement, layout: &Layout, touched: &[usize], zoom: f6
         [scroller.scroll_left(), scroller.scroll_top(), scroller.client_width(), scroller.client_height()]
             .map(|length| f64::from(length) / zoom);
     let is_hidden = |card: &Rect| card.x > width - 80.0 || card.y > height - 80.0;
-    _ = map.class_list().toggle_with_force("needed", layout.cards.iter().any(is_hidden));
+    if !map.class_list().toggle_with_force("needed", layout.cards.iter().any(is_hidden)).ok()? {
+        return Some(());
+    }
 
     let scale = LARGEST_SIDE / layout.width.max(layout.height);
     dom::set_style(&map, "width", &format!("{}px", layout.width * scale));
     dom::set_style(&map, "height", &format!("{}px", layout.height * scale));
-    _ = map.set_attribute("viewBox", &format!("0 0 {} {}", layout.width, layout.height));
+    dom::set_attribute(&map, "viewBox", &format!("0 0 {} {}", layout.width, layout.height));
     let outline = |Rect { x, y, width, height }: &Rect| format!("M{x} {y}h{width}v{height}H{x}z");
     let shapes: [String; 3] = [
         layout.cards.iter().map(outline).collect(),
         touched.iter().filter_map(|&card| layout.cards.get(card)).map(outline).collect(),
         outline(&Rect { x, y, width: width.min(layout.width), height: height.min(layout.height) }),
     ];
-    dom::all(&map, "path").iter().zip(shapes).try_for_each(|(path, shape)| path.set_attribute("d", &shape).ok())
+    dom::all(&map, "path").iter().zip(shapes).for_each(|(path, shape)| dom::set_attribute(path, "d", &shape));
+    Some(())
 }
 
 fn centre(scroller: &HtmlElement, map: &Element, event: &PointerEvent) {

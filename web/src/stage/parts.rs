@@ -6,15 +6,19 @@ use std::rc::Rc;
 use mergescope_engine::inspect::rows::{ColumnHead, Row, RowSource, RowsOf};
 use mergescope_engine::inspect::scene::{Card, CardId, Detail, Part, Partition, Table};
 use mergescope_engine::inspect::spotlight::PartLight;
-use mergescope_engine::inspect::words::{count, number};
+use mergescope_engine::inspect::words::count;
 use yew::prelude::*;
 
 use super::selection::{Pick, pick_part};
+use super::tiles::{self, Tile};
 use crate::app::{App, use_answer, use_app, use_select};
 use crate::lineage::click_row;
-use crate::rows::{Grid, RowStyle, badges, banner, insert_class, rows_view};
+use crate::rows::{Grid, RowStyle, banner, rows_view};
 use crate::spotlight::light_class;
 use crate::widgets::dom;
+
+const NAME_HINT: &str = "A part: sorted rows that were written together and never change. Its name gives its \
+    partition, its first and last block, and its level, which rises with each merge.";
 
 #[derive(Properties, PartialEq)]
 pub struct PartsProps {
@@ -142,7 +146,7 @@ impl Drawing<'_> {
                         checked={self.selected.contains(&part.name)}
                         aria-label={format!("Select {}", part.name)}
                     />
-                    {&part.name}
+                    <span title={NAME_HINT}>{&part.name}</span>
                 </span>
                 <span class="part-size">
                     if let Some(light) = light.filter(|light| !light.note.is_empty()) {
@@ -165,7 +169,7 @@ impl Drawing<'_> {
         html! {
             <tbody
                 key={part.name.as_str()}
-                class={self.classes("part", part)}
+                class={classes!("part", self.marks(part, part.fresh))}
                 data-part={part.name.clone()}
                 data-moves={self.identity(&part.name)}
                 data-origin={self.origin(part)}
@@ -184,59 +188,40 @@ impl Drawing<'_> {
     }
 
     fn as_tiles(&self, partition: &Partition, is_first: bool) -> Html {
-        let named = self.table.detail == Detail::Names;
-        let tiles = partition.parts.iter().zip(0..).map(|(part, index)| self.tile(part, named, is_first && index == 0));
+        let tiles = partition.parts.iter().zip(0..).map(|(part, index)| self.tile(part, is_first && index == 0));
         html! {
             <>
                 if let Some(label) = &partition.label { <p class="partition">{format!("Partition {label}")}</p> }
-                <div class={classes!("tiles", named.then_some("named"), (self.table.detail == Detail::Dots).then_some("dots"))}>
-                    {for tiles}
-                </div>
+                {tiles::view(tiles.collect(), self.table.detail)}
             </>
         }
     }
 
-    fn tile(&self, part: &Part, named: bool, is_tab_stop: bool) -> Html {
-        let mut class = self.classes("tile", part);
-        if !part.parents.is_empty() {
-            class.push("merged");
-        } else if let [insert] = part.inserts[..] {
-            class.push(insert_class(insert));
-        }
-        let light = self.lights.get(&part.name).filter(|light| !light.note.is_empty());
-        let note = light.map_or(String::new(), |light| format!(", {}", light.note));
-        let content = match named {
-            true => {
-                html! { <>{badges(&part.inserts)}{&part.name}<span class="part-size">{number(part.rows)}</span></> }
-            }
-            false => Html::default(),
-        };
-        html! {
-            <button
-                key={part.name.as_str()}
-                {class}
-                title={format!("{}: {}{note}", part.name, count(part.rows, "row"))}
-                aria-pressed={if self.selected.contains(&part.name) { "true" } else { "false" }}
-                tabindex={if is_tab_stop { "0" } else { "-1" }}
-                data-rove=""
-                data-part={part.name.clone()}
-                data-level={(self.table.detail == Detail::Tiles).then(|| part.level.to_string())}
-                data-moves={named.then(|| self.identity(&part.name))}
-                data-origin={self.origin(part).filter(|_| named)}
-            >
-                {content}
-            </button>
+    fn tile(&self, part: &Part, is_tab_stop: bool) -> Tile {
+        let is_named = self.table.detail == Detail::Names;
+        Tile {
+            name: part.name.clone(),
+            rows: part.rows,
+            level: part.level,
+            inserts: part.inserts.clone(),
+            is_merged: !part.parents.is_empty(),
+            // A dot has no border to show that it is new, and a thousand would all be redrawn for nothing.
+            marks: self.marks(part, part.fresh && self.table.detail != Detail::Dots),
+            note: self.lights.get(&part.name).map_or(String::new(), |light| light.note.clone()),
+            is_selected: self.selected.contains(&part.name),
+            is_tab_stop,
+            motion: is_named.then(|| (self.identity(&part.name), self.origin(part))),
         }
     }
 
-    fn classes(&self, base: &'static str, part: &Part) -> Classes {
-        classes!(
-            base,
-            part.fresh.then_some("fresh"),
+    /// The classes that say what is happening to a part.
+    fn marks(&self, part: &Part, is_fresh: bool) -> [Option<&'static str>; 4] {
+        [
+            is_fresh.then_some("fresh"),
             self.lights.get(&part.name).map(|light| light_class(light)),
             self.selected.contains(&part.name).then_some("selected"),
             self.proposed.contains(&part.name).then_some("proposed"),
-        )
+        ]
     }
 
     fn identity(&self, part: &str) -> String {

@@ -58,7 +58,9 @@ impl Viewport {
 
         cards.push(scroller.clone());
         let viewport = self.clone();
-        Some((SizeWatcher::new(&cards, move || _ = viewport.arrange()), self.listen(&scroller)))
+        // It also calls once before the next paint, when reading the scroller's place costs no further layout.
+        let watcher = SizeWatcher::new(&cards, move || _ = viewport.arrange().and_then(|()| viewport.draw_overview()));
+        Some((watcher, self.listen(&scroller)))
     }
 
     /// Zooms by a factor. Without one, fits everything into view, or returns to the usual size.
@@ -76,6 +78,7 @@ impl Viewport {
         self.arrange();
         let growth = self.zoom.get() / old;
         scroller.scroll_to_with_x_and_y(middle.0 * growth - width / 2.0, middle.1 * growth - height / 2.0);
+        self.draw_overview();
     }
 
     fn arrange(&self) -> Option<()> {
@@ -99,7 +102,7 @@ impl Viewport {
             dom::set_style(card, "translate", &format!("{}px {}px", place.x, place.y));
         }
         for (arrow, path) in dom::all(&scroller, ".arrows path").iter().zip(&layout.arrows) {
-            _ = arrow.set_attribute("d", path);
+            dom::set_attribute(arrow, "d", path);
         }
         let extent = dom::all(&scroller, ".extent").pop()?;
         dom::set_style(&extent, "width", &format!("{}px", (layout.width * zoom).floor()));
@@ -107,7 +110,7 @@ impl Viewport {
         dom::set_style(&extent.first_element_child()?, "scale", &zoom.to_string());
         self.zoom.set(zoom);
         self.layout.replace(layout);
-        self.draw_overview()
+        Some(())
     }
 
     fn draw_overview(&self) -> Option<()> {

@@ -23,6 +23,13 @@ pub fn set_style(element: &Element, property: &str, value: &str) {
     _ = element.unchecked_ref::<HtmlElement>().style().set_property(property, value);
 }
 
+/// Setting even the same value would make the browser lay the element out again.
+pub fn set_attribute(element: &Element, name: &str, value: &str) {
+    if element.get_attribute(name).as_deref() != Some(value) {
+        _ = element.set_attribute(name, value);
+    }
+}
+
 pub fn all(root: &Element, selector: &str) -> Vec<HtmlElement> {
     let Ok(nodes) = root.query_selector_all(selector) else { return Vec::new() };
     (0..nodes.length()).filter_map(|index| nodes.item(index)).map(JsCast::unchecked_into).collect()
