@@ -2,15 +2,21 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { root, run, runPackage } from './shell.js';
-import { setUpToolchain, wasmPackMode } from './toolchain.js';
+import { find, root, run, runPackage } from './shell.js';
+import { leaveWhole, optimizeAndSplit } from './split.js';
+import { setUpToolchain } from './toolchain.js';
 
 const { values: options } = parseArgs({ options: { dev: { type: 'boolean' }, 'no-rust': { type: 'boolean' } } });
 
 setUpToolchain();
 if (!options['no-rust']) {
   const output = ['--target', 'web', '--out-dir', '../pkg/wasm', '--out-name', 'mergescope', '--no-pack'];
-  run('wasm-pack', '--quiet', 'build', 'web', options.dev ? '--dev' : '--release', ...output, ...wasmPackMode());
+  const splits = !options.dev && find('wasm-split') !== undefined;
+  const profile = options.dev ? ['--dev'] : ['--release', ...(splits ? ['--no-opt'] : [])];
+  run('wasm-pack', '--quiet', 'build', 'web', ...profile, ...output);
+  if (splits) optimizeAndSplit();
+  else leaveWhole();
+  if (!splits && !options.dev) console.log('Install Binaryen, and a first figure will need a third less to download.');
   // npm obeys this file, and would leave the module out of the package.
   rmSync(join(root, 'pkg/wasm/.gitignore'), { force: true });
 }

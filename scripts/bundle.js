@@ -41,11 +41,13 @@ export async function bundle({ minify }) {
 
 /**
  * wasm-bindgen's module can hold one instance. Wrapped in a function, it gives each database a memory of its own.
+ * The glue makes that instance itself, to add the imports that splitting needs.
  * @returns {Promise<string>}
  */
 async function bindingsFactory() {
   const source = readFileSync(join(root, 'pkg/wasm/mergescope.js'), 'utf8');
-  const { code } = await transform(source, {
+  const exposed = 'export { __wbg_get_imports as ownImports, __wbg_finalize_init as adopt };';
+  const { code } = await transform(source + exposed, {
     format: 'iife',
     globalName: 'bindings',
     define: { 'import.meta.url': '""' },

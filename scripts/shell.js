@@ -42,7 +42,7 @@ export function runPackage(path, ...args) {
  * @returns {string | undefined}
  */
 export function output(program, ...args) {
-  const { status, stdout } = spawnSync(program, args, { cwd: root, encoding: 'utf8' });
+  const { status, stdout } = spawnSync(program, args, { cwd: root, encoding: 'utf8', maxBuffer: Infinity });
   return status === 0 ? stdout.trim() : undefined;
 }
 

@@ -30,14 +30,6 @@ export function setUpCargoFuzz() {
 }
 
 /**
- * Lets wasm-pack download its own wasm-opt only where there is none.
- * @returns {string[]}
- */
-export function wasmPackMode() {
-  return ['--mode', find('wasm-opt') ? 'no-install' : 'normal'];
-}
-
-/**
  * The browser for tests and benchmarks: the one that CHROMIUM names, or the first that is installed.
  * @returns {string}
  */

@@ -140,10 +140,9 @@ pageTest(
       await element.scrollIntoViewIfNeeded();
       await element.locator('[data-part=all_2_2_1]').waitFor();
     }
-    const downloads = await page.evaluate(
-      () => performance.getEntriesByType('resource').filter(({ name }) => name.endsWith('.wasm')).length,
-    );
-    assert.deepEqual([downloads, page.workers().length], [1, 10]);
+    const downloads = () => performance.getEntriesByType('resource').flatMap(({ name }) => /\w+\.wasm$/.exec(name) ?? []);
+    await eventually(() => page.evaluate(downloads), ['mergescope_bg.wasm', 'mergescope_rest.wasm']);
+    assert.equal(page.workers().length, 10);
     await page.evaluate(() => document.body.replaceChildren());
     await eventually(() => page.workers().length, 0);
   },

@@ -1,17 +1,19 @@
 // Starts an engine: in a worker if the host page allows one, else in the page.
 import { type Connection, type Listener, startServer } from './server.js';
+import type { Program } from './wasm.js';
 
-export function connect(module: WebAssembly.Module, workerUrl: URL, listener: Listener): Connection {
-  const started = startWorker(module, workerUrl, listener).catch(() => startServer(module, listener));
+export function connect(program: Program, workerUrl: URL, listener: Listener): Connection {
+  const started = startWorker(program, workerUrl, listener).catch(() => startServer(program, listener));
   started.catch((error: unknown) => listener.died(String(error)));
   const whenStarted = (action: (connection: Connection) => void): void => void started.then(action, () => undefined);
   return {
     send: (message) => whenStarted((connection) => connection.send(message)),
+    complete: (rest) => whenStarted((connection) => connection.complete(rest)),
     close: () => whenStarted((connection) => connection.close()),
   };
 }
 
-async function startWorker(module: WebAssembly.Module, url: URL, listener: Listener): Promise<Connection> {
+async function startWorker(program: Program, url: URL, listener: Listener): Promise<Connection> {
   // A worker's own URL must have the page's origin, but it may import from another.
   const loader =
     url.origin === location.origin
@@ -21,7 +23,7 @@ async function startWorker(module: WebAssembly.Module, url: URL, listener: Liste
   const ready = await new Promise<boolean>((resolve) => {
     worker.onmessage = ({ data }) => resolve(data === true);
     worker.onerror = () => resolve(false);
-    worker.postMessage(module);
+    worker.postMessage(program);
   });
   if (loader) URL.revokeObjectURL(loader);
   if (!ready) {
@@ -31,5 +33,9 @@ async function startWorker(module: WebAssembly.Module, url: URL, listener: Liste
   worker.onmessage = ({ data }: MessageEvent<Uint8Array | string>) =>
     typeof data === 'string' ? listener.died(data) : listener.receive(data);
   worker.onerror = (event) => listener.died(event.message);
-  return { send: (message) => worker.postMessage(message), close: () => worker.terminate() };
+  return {
+    send: (message) => worker.postMessage(message),
+    complete: (rest) => worker.postMessage({ rest }),
+    close: () => worker.terminate(),
+  };
 }

@@ -1,7 +1,7 @@
 // One database, whose calls run in order and outlive a crash of the engine.
 import { type FileContents, expectStrings, fileBytes } from './arguments.js';
 import type { MergePlan, MergeStep, Part, QueryError, Row, Statement, StatementResult } from './types.js';
-import { type Bindings, instantiate } from './wasm.js';
+import { type Bindings, type Program, instantiate } from './wasm.js';
 
 /**
  * A failure rejects with a {@link QueryError}, and the database stays usable. A `table` is a name in the current
@@ -39,12 +39,12 @@ const FIRST_BATCH_OF_KEYS = 256;
 
 const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
 
-export async function startDatabase(module: WebAssembly.Module, clock: number): Promise<Database> {
+export async function startDatabase(program: Program, clock: number): Promise<Database> {
   const changes: ((engine: Engine) => void)[] = [];
 
   /** The state is a function of the statements and files, so a crashed engine is rebuilt by running them again. */
   async function start(): Promise<{ bindings: Bindings; engine: Engine }> {
-    const bindings = await instantiate(module);
+    const bindings = await instantiate(program);
     const engine = new bindings.Engine(clock);
     for (const change of changes) change(engine);
     return { bindings, engine };

@@ -2,7 +2,7 @@
 import { type FileContents, expectStrings, fileBytes } from './arguments.js';
 import { type Database, startDatabase } from './database.js';
 import type { Report } from './report.js';
-import { compile, instantiate } from './wasm.js';
+import { type Program, compile, instantiate, movedTo } from './wasm.js';
 
 export type { FileContents } from './arguments.js';
 export type { Database } from './database.js';
@@ -10,7 +10,7 @@ export type * from './report.js';
 export type * from './types.js';
 
 export interface LoadOptions {
-  /** Where `mergescope_bg.wasm` is, if a bundler has moved it. */
+  /** Where `mergescope_bg.wasm` is, with `mergescope_rest.wasm` beside it, if a bundler has moved them. */
   wasmUrl?: string | URL;
 }
 
@@ -71,8 +71,10 @@ export async function createLink(playground: string | URL, script: string, optio
   return new URL(`#${fragment}`, playground).href;
 }
 
-function load({ wasmUrl }: LoadOptions): Promise<WebAssembly.Module> {
-  return compile(
-    wasmUrl ? new URL(wasmUrl, globalThis.location?.href) : new URL('./wasm/mergescope_bg.wasm', import.meta.url),
-  );
+async function load({ wasmUrl }: LoadOptions): Promise<Program> {
+  const [url, restUrl] = wasmUrl
+    ? movedTo(new URL(wasmUrl, globalThis.location?.href))
+    : [new URL('./wasm/mergescope_bg.wasm', import.meta.url), new URL('./wasm/mergescope_rest.wasm', import.meta.url)];
+  const [first, rest] = await Promise.all([compile(url), compile(restUrl)]);
+  return { first, rest, restUrl: restUrl.href };
 }

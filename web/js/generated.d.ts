@@ -2,7 +2,10 @@
 
 declare module 'generated:bindings' {
   /** A fresh copy of wasm-bindgen's module, with no instance yet. */
-  export default function createBindings(): typeof import('../../pkg/wasm/mergescope.js');
+  export default function createBindings(): typeof import('../../pkg/wasm/mergescope.js') & {
+    ownImports(): WebAssembly.Imports;
+    adopt(instance: WebAssembly.Instance, module: WebAssembly.Module): void;
+  };
 }
 
 declare module 'generated:styles' {

@@ -1,9 +1,11 @@
 // Drives the engine's message server, in a worker or in the page.
-import { instantiate } from './wasm.js';
+import { type Program, instantiate } from './wasm.js';
 
 /** One end of the line between the page and the engine. Messages are opaque here: see web/src/protocol. */
 export interface Connection {
   send(message: Uint8Array): void;
+  /** The fetching of the second module has ended, with that module or without. */
+  complete(rest: Program['rest']): void;
   close(): void;
 }
 
@@ -13,11 +15,12 @@ export interface Listener {
   died(reason: string): void;
 }
 
-export async function startServer(module: WebAssembly.Module, listener: Listener): Promise<Connection> {
-  const server = new (await instantiate(module)).Server((message: Uint8Array) => listener.receive(message));
+export async function startServer(program: Program, listener: Listener): Promise<Connection> {
+  const server = new (await instantiate(program)).Server((message: Uint8Array) => listener.receive(message));
   // A channel lets waiting messages in between slices of work, without the delay that timers add.
   const { port1: wake, port2: worker } = new MessageChannel();
   let state: 'idle' | 'working' | 'closed' = 'idle';
+  let mayAnswer = false;
 
   function close(): void {
     state = 'closed';
@@ -35,16 +38,23 @@ export async function startServer(module: WebAssembly.Module, listener: Listener
 
   worker.onmessage = () =>
     guard(() => {
-      if (server.work()) wake.postMessage(null);
+      if (server.work(mayAnswer)) wake.postMessage(null);
       else state = 'idle';
     });
 
+  const thenWork = (action: () => void): void =>
+    guard(() => {
+      action();
+      if (state === 'idle') wake.postMessage(null);
+      state = 'working';
+    });
+
   return {
-    send: (message) =>
-      guard(() => {
-        server.receive(message);
-        if (state === 'idle') wake.postMessage(null);
-        state = 'working';
+    send: (message) => thenWork(() => server.receive(message)),
+    complete: (rest) =>
+      thenWork(() => {
+        program.rest ??= rest;
+        mayAnswer = true;
       }),
     close,
   };

@@ -1,14 +1,16 @@
-// The engine's worker. It is sent the compiled module and answers `true`; after that come messages as bytes, and a
-// string if the engine dies.
+// The engine's worker. It is sent the program and answers `true`; after that come messages as bytes, the second module
+// once, and a string if the engine dies.
 import { startServer } from './server.js';
+import type { Program } from './wasm.js';
 
-self.onmessage = async ({ data: module }: MessageEvent<WebAssembly.Module>) => {
+self.onmessage = async ({ data: program }: MessageEvent<Program>) => {
   try {
-    const server = await startServer(module, {
+    const server = await startServer(program, {
       receive: (message) => postMessage(message),
       died: (reason) => postMessage(reason),
     });
-    self.onmessage = ({ data }: MessageEvent<Uint8Array>) => server.send(data);
+    self.onmessage = ({ data }: MessageEvent<Uint8Array | Pick<Program, 'rest'>>) =>
+      data instanceof Uint8Array ? server.send(data) : server.complete(data.rest);
     postMessage(true);
   } catch (error) {
     postMessage(String(error));

@@ -1,11 +1,16 @@
 // Where the package's files are, and loading them once for all the elements on a page.
 import css from 'generated:styles';
-import { type Bindings, compile, instantiate } from '../wasm.js';
+import { type Bindings, type Program, compile, instantiate, movedTo } from '../wasm.js';
 
 export interface Runtime {
-  module: WebAssembly.Module;
+  program: Program;
   bindings: Bindings;
   sheet: CSSStyleSheet;
+  /** Lets the second module and the editor be fetched. */
+  release: () => void;
+  released: Promise<void>;
+  /** Resolves when the second module has come, or has failed to: then the call that needs it tries again, and says why. */
+  restSettled: Promise<unknown>;
 }
 
 /** Marks a fragment that opens the playground over a page that has none of its own to link to. */
@@ -13,13 +18,16 @@ export const OVERLAY = '#mergescope/';
 
 // These paths are relative to pkg/mergescope.js, into which this file is bundled, and in the form that bundlers know.
 export const workerUrl = (): URL => new URL('./worker.js', import.meta.url);
-const defaultWasmUrl = (): URL => new URL('./wasm/mergescope_bg.wasm', import.meta.url);
+const defaultWasmUrls = (): [URL, URL] => [
+  new URL('./wasm/mergescope_bg.wasm', import.meta.url),
+  new URL('./wasm/mergescope_rest.wasm', import.meta.url),
+];
 
 const runtimes = new Map<string, Promise<Runtime>>();
 
 export function loadRuntime(wasmUrl: string | null): Promise<Runtime> {
-  const url = wasmUrl ? new URL(wasmUrl, document.baseURI) : defaultWasmUrl();
-  const runtime = runtimes.get(url.href) ?? start(url);
+  const [url, restUrl] = wasmUrl ? movedTo(new URL(wasmUrl, document.baseURI)) : defaultWasmUrls();
+  const runtime = runtimes.get(url.href) ?? start(url, restUrl);
   runtimes.set(url.href, runtime);
   runtime.catch(() => runtimes.delete(url.href));
   return runtime;
@@ -29,11 +37,11 @@ export function loadRuntime(wasmUrl: string | null): Promise<Runtime> {
 export function packageFolder(): string | undefined {
   // Not from import.meta.url itself, for which webpack would publish a path of the machine that built the site.
   const folder = workerUrl().href.replace(/[^/]*$/, '');
-  return defaultWasmUrl().href === `${folder}wasm/mergescope_bg.wasm` ? folder : undefined;
+  return defaultWasmUrls()[0].href === `${folder}wasm/mergescope_bg.wasm` ? folder : undefined;
 }
 
-async function start(url: URL): Promise<Runtime> {
-  const module = await compile(url).catch((error: Error) => {
+async function start(url: URL, restUrl: URL): Promise<Runtime> {
+  const first = await compile(url).catch((error: Error) => {
     if (/unsafe-eval|CSP|Content Security/i.test(error.message)) {
       throw new Error("the page's content security policy must allow 'wasm-unsafe-eval' in script-src");
     }
@@ -41,5 +49,9 @@ async function start(url: URL): Promise<Runtime> {
   });
   const sheet = new CSSStyleSheet();
   sheet.replaceSync(css);
-  return { module, bindings: await instantiate(module), sheet };
+  const program: Program = { first, restUrl: restUrl.href };
+  let release!: () => void;
+  const released = new Promise<void>((resolve) => (release = resolve));
+  const restSettled = released.then(async () => (program.rest ??= await compile(restUrl))).catch(console.error);
+  return { program, bindings: await instantiate(program), sheet, release, released, restSettled };
 }

@@ -8,6 +8,9 @@ import type { Bindings } from '../wasm.js';
 
 export type Page = InstanceType<Bindings['Page']>;
 
+/** In someone else's page, nothing more is fetched until the first figure has had this long to be painted. */
+const PAINT_MILLISECONDS = 100;
+
 export class Figure {
   /** Settles when the first run has arrived. */
   readonly ready: Promise<Status>;
@@ -74,20 +77,24 @@ export class Figure {
   }
 
   async #start(): Promise<Status> {
-    const [{ module, bindings, sheet }, source] = await Promise.all([
+    const [runtime, source] = await Promise.all([
       loadRuntime(this.#element.getAttribute('wasm-url')),
       parsed().then(() => readSource(this.#element)),
     ]);
     if (this.#isClosed) throw closed();
-    const host = createHost(this.#element, this.#container, module, {
+    if (this.#element.hasAttribute('full-page')) runtime.release();
+    const host = createHost(this.#element, this.#container, runtime, {
       // Later, so that listeners never call into the page from inside it.
       changed: (script) => queueMicrotask(() => this.#changed(script)),
-      arrived: (status) => queueMicrotask(() => this.#arrived(status)),
+      arrived: (status) => {
+        if (!this.status) setTimeout(runtime.release, PAINT_MILLISECONDS);
+        queueMicrotask(() => this.#arrived(status));
+      },
     });
-    this.page = new bindings.Page(this.#container, Object.assign(host, source));
+    this.page = new runtime.bindings.Page(this.#container, Object.assign(host, source));
     this.configure();
     this.#stopTheme = followTheme(this.#element, this.#container);
-    this.#root.adoptedStyleSheets = [sheet];
+    this.#root.adoptedStyleSheets = [runtime.sheet];
     this.#root.replaceChildren(this.#container);
     return new Promise((resolve) => this.#arrivals.push(resolve));
   }

@@ -2,8 +2,8 @@
 import css from 'generated:styles';
 import { connect } from '../connection.js';
 import type { EditorListener } from '../editor/index.js';
-import type { Listener } from '../server.js';
-import { OVERLAY, packageFolder, workerUrl } from './assets.js';
+import type { Connection, Listener } from '../server.js';
+import { OVERLAY, type Runtime, packageFolder, workerUrl } from './assets.js';
 import type { Status } from './events.js';
 import { download, picture } from './files.js';
 import { Store } from './store.js';
@@ -13,12 +13,7 @@ export interface HostEvents {
   arrived(status: Status): void;
 }
 
-export function createHost(
-  element: HTMLElement,
-  container: HTMLElement,
-  module: WebAssembly.Module,
-  events: HostEvents,
-): object {
+export function createHost(element: HTMLElement, container: HTMLElement, runtime: Runtime, events: HostEvents): object {
   const fullPage = element.hasAttribute('full-page');
   const marker = fullPage && location.hash.startsWith(OVERLAY) ? OVERLAY : '#';
   const here = (): string => location.href.replace(/#.*/, '');
@@ -26,9 +21,15 @@ export function createHost(
     ...events,
     fullPage,
     store: fullPage ? new Store() : undefined,
-    connect: (listener: Listener) => connect(module, workerUrl(), listener),
-    openEditor: async (parent: HTMLElement, listener: EditorListener) =>
-      new (await import('../editor/index.js')).Editor(parent, listener, element.hasAttribute('readonly')),
+    connect(listener: Listener): Connection {
+      const connection = connect(runtime.program, workerUrl(), listener);
+      void runtime.restSettled.then(() => connection.complete(runtime.program.rest));
+      return connection;
+    },
+    async openEditor(parent: HTMLElement, listener: EditorListener): Promise<object> {
+      await runtime.released;
+      return new (await import('../editor/index.js')).Editor(parent, listener, element.hasAttribute('readonly'));
+    },
 
     /** A link to the playground, short of its fragment's contents. */
     get playground(): string {

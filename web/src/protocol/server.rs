@@ -13,6 +13,8 @@ use crate::bindings::now;
 
 /// How long to work before listening for messages again.
 const SLICE_MILLISECONDS: f64 = 8.0;
+/// Questions get less, since a click may be waiting behind them.
+const QUESTION_MILLISECONDS: f64 = 2.0;
 
 #[wasm_bindgen]
 pub struct Server {
@@ -51,12 +53,13 @@ impl Server {
         }
     }
 
-    /// Works for a few milliseconds, and says whether there is more to do.
-    pub fn work(&mut self) -> bool {
-        let deadline = now() + SLICE_MILLISECONDS;
-        self.continue_run(deadline);
-        while self.continue_question() && now() < deadline {}
-        self.run.is_some() || !self.questions.is_empty()
+    /// Works for a few milliseconds, and says whether there is more to do. Questions wait until `may_answer`, since
+    /// their code is fetched after the first scene.
+    pub fn work(&mut self, may_answer: bool) -> bool {
+        self.continue_run(now() + SLICE_MILLISECONDS);
+        let deadline = now() + QUESTION_MILLISECONDS;
+        while may_answer && self.continue_question() && now() < deadline {}
+        self.run.is_some() || (may_answer && !self.questions.is_empty())
     }
 
     /// Any run under way stops here, since the one that follows takes its place.

@@ -16,7 +16,7 @@ use web_sys::{Element, HtmlElement};
         openEditor: () => new Promise(() => {}),
         connect(listener) {
             const server = startServer((message) => listener.receive(message));
-            const work = () => server.work() && setTimeout(work);
+            const work = () => server.work(true) && setTimeout(work);
             return { send: (message) => setTimeout(() => (server.receive(message), work())), close() {} };
         },
     });")]
