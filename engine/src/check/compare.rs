@@ -273,7 +273,7 @@ impl Side {
             }
             values.push(states.map_or_else(|| Ok(Column::concat(&pieces)), |states| states.finalize())?);
         }
-        Ok(Self { rows: runs_of(ids, keys), values })
+        Ok(Self { rows: Runs::of_groups(ids, keys), values })
     }
 }
 
@@ -305,19 +305,6 @@ impl Keys {
         }
         Ok(ids)
     }
-}
-
-/// The rows of each of `count` keys, in their order.
-pub fn runs_of(ids: &[u32], count: usize) -> Runs {
-    let mut bounds = vec![0_u32; count + 1];
-    ids.iter().for_each(|&id| bounds[id as usize + 1] += 1);
-    (0..count).for_each(|id| bounds[id + 1] += bounds[id]);
-    let (mut next, mut order) = (bounds.clone(), vec![0; ids.len()]);
-    for (&id, row) in ids.iter().zip(0..) {
-        order[next[id as usize] as usize] = row;
-        next[id as usize] += 1;
-    }
-    Runs { order, bounds }
 }
 
 /// `bytes` is scratch space.

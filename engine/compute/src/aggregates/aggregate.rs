@@ -5,7 +5,9 @@ use std::rc::Rc;
 
 use crate::error::Result;
 use crate::runtime::memory;
-use crate::types::{Chip, Column, ColumnBuilder, DataType, Grouping, Picture, StateWriter, States, Value, rows_where};
+use crate::types::{
+    Chip, Column, ColumnBuilder, DataType, Grouping, Picture, SortKey, StateWriter, States, Value, rows_where, sort,
+};
 
 pub trait Aggregate: 'static {
     /// Must be cheap to clone: a state that grows goes in an `Rc`, and is changed through `Rc::make_mut`.
@@ -84,7 +86,9 @@ impl<A: Aggregate> States for StateColumn<A> {
         match grouping {
             // A large state is best finished while it is in the cache.
             Grouping::Each(groups) if std::mem::needs_drop::<A::State>() && size > 512 * groups.len() as u64 => {
-                rows_by_group(groups).into_iter().for_each(|row| merge(row as u32 as usize));
+                sort(&[SortKey::ascending(groups.to_vec().into())], groups.len(), usize::MAX)
+                    .into_iter()
+                    .for_each(|row| merge(row as usize));
             }
             _ => (0..others.len()).for_each(merge),
         }
@@ -190,13 +194,6 @@ pub fn build_column(data_type: &DataType, rows: usize, value: &dyn Fn(usize) -> 
 
 pub fn fields_of(chips: Vec<Chip>) -> Picture {
     Picture::Fields(chips.into_iter().map(|chip| (chip.label, chip.text)).collect())
-}
-
-/// The rows, in the low 32 bits, ordered by group and then by row.
-fn rows_by_group(groups: &[u32]) -> Vec<u64> {
-    let mut rows = Vec::from_iter((0..).zip(groups).map(|(row, &group)| u64::from(group) << 32 | row));
-    rows.sort_unstable();
-    rows
 }
 
 fn innermost(states: &dyn States) -> &dyn States {

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::is_null;
 use crate::check::History;
 use crate::check::budget::{Meter, SLICE_ROWS, row_count, slices};
-use crate::check::compare::{Keys, runs_of};
+use crate::check::compare::Keys;
 use crate::database::{Database, Definition, Engine, Table, TableId};
 use crate::error::Result;
 use crate::functions;
@@ -93,7 +93,7 @@ pub async fn merged(table: &Table, blocks: Vec<Block>, by_partition: bool, meter
         let columns = key.iter().map(|expr| expr.evaluate(&block)).collect::<Result<_>>()?;
         ids.extend(keys.number(&[Block::new(columns, block.rows)], meter).await?);
     }
-    let (all, Runs { order, bounds }) = (Block::concat(&blocks), runs_of(&ids, keys.count()));
+    let (all, Runs { order, bounds }) = (Block::concat(&blocks), Runs::of_groups(&ids, keys.count()));
     let (mut output, mut first) = (Vec::new(), 0);
     while first + 1 < bounds.len() {
         let start = bounds[first];

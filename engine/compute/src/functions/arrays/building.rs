@@ -121,7 +121,7 @@ fn range(call: &Call) -> Result<Kernel> {
             if step == 0 || (columns.len() == 1 && end < 0) {
                 bail!(ArgumentOutOfBound, "A range needs a step other than 0, and a lone end must not be negative");
             }
-            let count = ((end - start + step - step.signum()) / step).max(0);
+            let count = if step == 1 { end - start } else { (end - start + step - step.signum()) / step }.max(0);
             total += count;
             if total > MOST_ELEMENTS {
                 bail!(ArgumentOutOfBound, "range would make more than {MOST_ELEMENTS} elements in one block");

@@ -7,7 +7,7 @@ use super::fold::fold;
 use super::{Arguments, Role, Rule, holds_states};
 use crate::error::Result;
 use crate::storage::{Purpose, TableSettings};
-use crate::types::{Block, Column, DataType, Field, Native, Runs, Value, rows_where};
+use crate::types::{Block, Buffer, Column, DataType, Field, Native, Runs, Value, rows_where};
 use crate::{with_numbers, with_primitive};
 
 pub fn rule(arguments: &Arguments, key_columns: &[usize], settings: &TableSettings) -> Result<Rule> {
@@ -49,11 +49,21 @@ pub fn apply(
 
 /// NULLs are skipped.
 pub fn sum(column: &Column, runs: &Runs) -> Column {
-    fn of_runs<T: Native>(values: &[T], nulls: Option<&[u8]>, runs: &Runs) -> Column {
-        let value = |&row: &u32| {
-            if nulls.is_some_and(|nulls| nulls[row as usize] != 0) { T::default() } else { values[row as usize] }
+    fn of_runs<T: Native>(values: &Buffer<T>, nulls: Option<&[u8]>, runs: &Runs) -> Column {
+        // Put in order first: the cache misses of a loop without branches overlap.
+        let mut ordered = values.take(&runs.order).into_vec();
+        if let Some(nulls) = nulls {
+            let is_null = runs.order.iter().map(|&row| nulls[row as usize] != 0);
+            ordered
+                .iter_mut()
+                .zip(is_null)
+                .filter(|(_, is_null)| *is_null)
+                .for_each(|(value, _)| *value = T::default());
+        }
+        let total = |ends: &[u32]| {
+            ordered[ends[0] as usize..ends[1] as usize].iter().copied().fold(T::default(), T::wrapping_sum)
         };
-        runs.iter().map(|rows| rows.iter().map(value).fold(T::default(), T::wrapping_sum)).collect()
+        runs.bounds.windows(2).map(total).collect()
     }
     let (nulls, values) = column.split_nulls();
     let Column::Numbers(numbers) = values.plain() else { unreachable!("only numbers are summed") };

@@ -200,6 +200,7 @@ impl Column {
     pub fn truth(&self) -> Buffer<u8> {
         match self {
             Self::Numbers(Numbers::U8(flags)) => flags.clone(),
+            Self::Numbers(Numbers::U64(integers)) => integers.iter().map(|&integer| u8::from(integer != 0)).collect(),
             Self::Numbers(numbers) => numbers.convert::<f64>().iter().map(|&number| u8::from(number != 0.0)).collect(),
             Self::Nullable(nullable) => {
                 let truth = nullable.values.truth();

@@ -27,6 +27,9 @@ struct Slot {
 
 const FREE: Slot = Slot { key: 0, id: NO_GROUP };
 const MOST_DIRECT_KEYS: u64 = 1 << 22;
+const BATCH: usize = 128;
+/// A smaller table stays in the processor's cache.
+const FEWEST_SLOTS_TO_FETCH: usize = 1 << 15;
 
 impl NumberTable {
     pub fn len(&self) -> usize {
@@ -45,6 +48,9 @@ impl NumberTable {
         }
         let mut groups = Groups { ids: vec![0; keys.len()], first_rows: Vec::new() };
         for (row, (&key, id)) in keys.iter().zip(&mut groups.ids).enumerate() {
+            if row % BATCH == 0 {
+                fetch_ahead(&self.slots, &keys[row..]);
+            }
             let place = place_of(&self.slots, key);
             *id = self.slots[place].id;
             if *id == NO_GROUP {
@@ -66,7 +72,12 @@ impl NumberTable {
             let id = |&key| usize::try_from(key).ok().and_then(|key| self.direct.get(key)).copied().unwrap_or(NO_GROUP);
             return keys.iter().map(id).collect();
         }
-        keys.iter().map(|&key| self.slots[place_of(&self.slots, key)].id).collect()
+        let mut ids = Vec::with_capacity(keys.len());
+        for keys in keys.chunks(BATCH) {
+            fetch_ahead(&self.slots, keys);
+            ids.extend(keys.iter().map(|&key| self.slots[place_of(&self.slots, key)].id));
+        }
+        ids
     }
 
     fn insert_direct(&mut self, keys: &[u64], bound: usize) -> Groups {
@@ -97,11 +108,24 @@ impl NumberTable {
     }
 }
 
+/// Reads the slots of the next keys. With no branch between these reads, their cache misses overlap.
+#[inline(never)]
+fn fetch_ahead(slots: &[Slot], keys: &[u64]) {
+    if slots.len() >= FEWEST_SLOTS_TO_FETCH {
+        std::hint::black_box(keys.iter().take(BATCH).fold(0, |mixed, &key| mixed ^ slots[home_of(slots, key)].id));
+    }
+}
+
+#[inline]
+fn home_of(slots: &[Slot], key: u64) -> usize {
+    let hash = (key ^ key >> 29).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+    (hash >> (64 - slots.len().trailing_zeros())) as usize
+}
+
 /// The slot that holds `key`, or the free one where it belongs.
 #[inline]
 fn place_of(slots: &[Slot], key: u64) -> usize {
-    let hash = (key ^ key >> 29).wrapping_mul(0x9E37_79B9_7F4A_7C15);
-    let mut place = (hash >> (64 - slots.len().trailing_zeros())) as usize;
+    let mut place = home_of(slots, key);
     loop {
         let slot = slots[place];
         if slot.key == key || slot.id == NO_GROUP {

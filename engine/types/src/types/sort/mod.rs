@@ -10,6 +10,7 @@ use std::cmp::Ordering;
 
 pub use items::sort_items;
 
+use super::buffer::in_slices;
 use super::{Column, Native, Numbers, StringColumn, Value};
 use crate::{with_numbers, with_primitive};
 use radix::Sorter;
@@ -37,6 +38,21 @@ impl SortKey {
 }
 
 impl Runs {
+    /// A run for each of `count` groups, given the group of each row. Some may be empty.
+    pub fn of_groups(groups: &[u32], count: usize) -> Self {
+        let mut bounds = vec![0_u32; count + 1];
+        in_slices(groups, &mut |groups| groups.iter().for_each(|&group| bounds[group as usize + 1] += 1));
+        (0..count).for_each(|group| bounds[group + 1] += bounds[group]);
+        let (mut next, mut order, mut rows) = (bounds.clone(), vec![0; groups.len()], 0..);
+        in_slices(groups, &mut |groups| {
+            for (&group, row) in groups.iter().zip(&mut rows) {
+                order[next[group as usize] as usize] = row;
+                next[group as usize] += 1;
+            }
+        });
+        Self { order, bounds }
+    }
+
     pub fn len(&self) -> usize {
         self.bounds.len() - 1
     }
@@ -163,7 +179,7 @@ impl Packer {
     fn add_strings(&mut self, strings: &StringColumn, key: &SortKey) {
         let longest = strings.longest();
         self.flush();
-        if self.expects_repeats && longest > 8 && !self.sorter.is_done() {
+        if self.expects_repeats && longest > 8 && self.sorter.tied_rows() > strings.len() / 8 {
             return self.add(&Column::from(strings.clone()).encode(), key);
         }
         let flip = if key.descending { u32::MAX } else { 0 };

@@ -28,6 +28,10 @@ impl Sorter {
         self.ties.is_empty()
     }
 
+    pub fn tied_rows(&self) -> usize {
+        self.ties.iter().map(|tie| tie.len()).sum()
+    }
+
     /// Orders the rows that still tie by `word`.
     #[inline]
     pub fn refine(&mut self, word: impl Fn(usize) -> u32) {
