@@ -49,6 +49,8 @@ pageTest('Run next runs one statement, and Ctrl+Enter runs up to the cursor', as
 });
 
 pageTest('tables, columns and functions are completed', async (playground, page) => {
+  // The names come with the engine's first answers.
+  await page.locator('[data-verdict]').first().waitFor();
   for (const [typed, offered] of [
     ['shop_s', 'shop_stats'],
     ['buye', 'buyer'],

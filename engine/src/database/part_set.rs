@@ -109,6 +109,8 @@ impl PartSet {
             }
         }
         if let Some(part) = made {
+            // Every snapshot keeps a list of its own, so room to grow would be wasted many times over.
+            self.active.reserve_exact(1);
             self.active.insert(self.active.partition_point(|other| other.name < part.name), part.clone());
         }
         let retired = retired.iter().map(|part| Rc::new(part.without_rows())).collect();
