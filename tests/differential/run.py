@@ -21,12 +21,15 @@ from engines import ClickHouse, Mergescope, Stalled, record
 from scenario import Scenario
 from shrink import Shrinker, gist
 
+PROGRESS_EVERY = 100
+
 
 def arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--scripts", type=int, default=100)
     parser.add_argument("--seed", type=int, default=random.randrange(10**9), help="the first script's seed")
     parser.add_argument("--minutes", type=float, default=math.inf, help="start no script after this long")
+    parser.add_argument("--streak", type=int, default=math.inf, help="stop once so many scripts in a row have agreed")
     parser.add_argument("--file", type=Path)
     parser.add_argument("--print", action="store_true", help="print each statement")
     parser.add_argument("--max-differences", type=int, default=10)
@@ -66,7 +69,9 @@ def main() -> int:
                     reported += 1
                     small = Shrinker(clickhouse, mergescope, difference, options.shrink_seconds).shrink()
                     print(f"-- seed {seed}: {small.kind}\n{small.report()}", flush=True)
-            if reported >= options.max_differences or time.monotonic() > deadline:
+            if scripts % PROGRESS_EVERY == 0:
+                print(f"-- {scripts} scripts and {statements} statements so far; the last {streak} scripts agreed", flush=True)
+            if streak >= options.streak or reported >= options.max_differences or time.monotonic() > deadline:
                 break
     finally:
         clickhouse.close()

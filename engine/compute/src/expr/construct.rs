@@ -108,7 +108,10 @@ impl Expr {
     }
 
     fn call_in(name: &str, arguments: Vec<Expr>, span: Option<Span>, context: &Binding) -> Result<Self> {
-        let described: Vec<Argument> = arguments.iter().map(Self::as_argument).collect();
+        let mut described: Vec<Argument> = arguments.iter().map(Self::as_argument).collect();
+        if name == "if" && arguments.first().is_some_and(Self::is_late_constant) {
+            described[0].constant = None;
+        }
         let function = match arguments.first().map(Self::kind) {
             Some(ExprKind::Lambda { parameters, body, .. }) => {
                 functions::bind_with_lambda(name, *parameters, body.data_type(), &described[1..], context)?
@@ -133,7 +136,7 @@ impl Expr {
         let varies = arguments.iter().any(|argument| argument.as_constant().is_none());
         let is_late = match function.name {
             "multiIf" => has_late_constant || varies,
-            name => has_late_constant && matches!(name, "if" | "and" | "or"),
+            name => has_late_constant && matches!(name, "and" | "or"),
         };
         match &function.constant {
             Some(value) => Ok(Self::constant(data_type, value.clone()).late_if(is_late)),

@@ -164,6 +164,10 @@ impl SelectScope<'_> {
         for argument in arguments.iter_mut().step_by(2) {
             *argument = argument.cast(&data_type, self.environment())?;
         }
+        if let (DataType::Enum(_), 2) = (data_type.plain(), arguments.len()) {
+            // Outside the frame ClickHouse gives the number 0, whether or not the Enum has a name for it.
+            arguments.push(Expr::constant(data_type.clone(), Value::Int(0)));
+        }
         Ok((function, arguments, data_type))
     }
 

@@ -14,7 +14,11 @@ use crate::types::{AggregateFunction, Column, DataType, Grouping, States};
 pub fn bind(call: Call) -> Result<Bound> {
     let is_never_null = registry::is_never_null(stem(call.name));
     let suffix = split(call.name).map(|(_, combinator)| combinator.suffix);
-    let plain = Vec::from_iter(call.arguments.iter().map(|argument| argument.base().clone()));
+    let without_null = |argument: &DataType| match argument.plain() {
+        DataType::Nullable(inner) => DataType::clone(inner),
+        _ => argument.clone(),
+    };
+    let plain = Vec::from_iter(call.arguments.iter().map(without_null));
     let has_condition = suffix == Some("If") && !call.arguments.is_empty();
     let values = &call.arguments[..call.arguments.len() - usize::from(has_condition)];
     if values.iter().any(|value| *value.base() == DataType::Nothing && value.is_nullable()) {

@@ -6,6 +6,7 @@ mod pretty;
 mod vertical;
 
 use super::{Format, Layout};
+use crate::bail;
 use crate::error::Result;
 use crate::runtime::{Environment, memory};
 use crate::types::text::{Style, Writer};
@@ -33,6 +34,7 @@ impl Format {
     /// The bytes need not be UTF-8: strings and states are written as they are.
     pub fn write(self, output: &Output, environment: &Environment) -> Result<Vec<u8>> {
         let mut out = Vec::new();
+        output.check_enums()?;
         match self.layout {
             Layout::Null => {}
             Layout::Json | Layout::JsonCompact => out = json::write(output, self.layout, environment)?,
@@ -50,6 +52,18 @@ type Row<'a> = (&'a Block, usize);
 impl<'a> Output<'a> {
     fn rows(&self) -> impl Iterator<Item = Row<'a>> + use<'a> {
         self.blocks.iter().flat_map(|block| (0..block.rows).map(move |row| (block, row)))
+    }
+
+    /// `lagInFrame` and its kin can make a number that has no name.
+    fn check_enums(&self) -> Result<()> {
+        for (column, field) in self.schema.iter().enumerate() {
+            let DataType::Enum(members) = field.data_type.plain() else { continue };
+            let mut numbers = self.rows().map(|(block, row)| block.columns[column].value(row).to());
+            if let Some(number) = numbers.find(|&number| members.name_of(number).is_none()) {
+                bail!(UnknownElementOfEnum, "{} holds {number}, which is no member of {}", field.name, field.data_type);
+            }
+        }
+        Ok(())
     }
 
     fn row_count(&self) -> usize {

@@ -5,12 +5,16 @@ use super::bare;
 use crate::functions::Argument;
 use crate::types::DataType;
 
+const KEEP_STRING_LABELS: &str = "cutFragment cutQueryString cutQueryStringAndFragment cutWWW decodeURLComponent \
+    decodeURLFormComponent domain domainWithoutWWW encodeURLComponent encodeURLFormComponent fragment netloc path \
+    pathFull protocol queryString queryStringAndFragment reverse reverseUTF8 topLevelDomain";
+
 /// `result` with the label that it takes from `given`, if any.
 pub fn restore(name: &str, given: &[Argument], result: &DataType) -> Option<DataType> {
     let is_labelled = |inner: &DataType| matches!(inner, DataType::SimpleAggregateFunction { .. });
     given.iter().find(|argument| argument.data_type.contains(&is_labelled))?;
     let types = Vec::from_iter(given.iter().map(|argument| &argument.data_type));
-    let branches = || Vec::from_iter(types[1..].chunks(2).filter_map(|pair| pair.first().copied()));
+    let branches = |first: usize| Vec::from_iter(types[first..].iter().step_by(2).chain(types.last()).copied());
     let of_elements = || {
         let DataType::Array(element) = types[0].plain() else { return None };
         let element = Some(DataType::clone(element)).filter(is_labelled)?;
@@ -21,7 +25,12 @@ pub fn restore(name: &str, given: &[Argument], result: &DataType) -> Option<Data
             Some(condition) => shared(&[types[if condition.to::<u8>() != 0 { 1 } else { 2 }]], result),
             None => shared(&types[1..], result),
         },
-        "multiIf" => shared(&[&branches()[..], &types[types.len() - 1..]].concat(), result),
+        "multiIf" => shared(&branches(1), result),
+        "caseWithExpression" => shared(&branches(2), result),
+        "abs" if result.is_decimal() => shared(&types, result),
+        _ if *result == DataType::String && KEEP_STRING_LABELS.split(' ').any(|known| known == name) => {
+            shared(&types, result)
+        }
         "least" | "greatest" if !(types.len() == 2 && result.is_number()) => shared(&types, result),
         "arrayConcat" => {
             shared(&types, result).or_else(|| of_elements().filter(|_| types.iter().all(|of| *of == types[0])))
@@ -37,6 +46,12 @@ pub fn restore(name: &str, given: &[Argument], result: &DataType) -> Option<Data
 
 /// The first of several types gives its label if the others are the same type beneath.
 fn shared(types: &[&DataType], result: &DataType) -> Option<DataType> {
+    let is_coarser = |other: &&DataType| matches!(other.base(), DataType::Date | DataType::DateTime(_));
+    if matches!(result.base(), DataType::DateTime64 { .. } | DataType::Date32) && types.iter().any(is_coarser) {
+        // Among coarser times, the last of the finest is taken as it is.
+        let finest = types.iter().rfind(|other| bare(other.base()) == *result.base())?;
+        return shared(&[finest], result).filter(|_| !finest.is_nullable());
+    }
     let is_value = |data_type: &&&DataType| ***data_type != DataType::null();
     let first @ DataType::SimpleAggregateFunction { .. } = *types.iter().find(is_value)? else { return None };
     if first.is_nullable() {
