@@ -173,12 +173,12 @@ fn choose(call: &Call) -> Result<Kernel> {
     let (types, environment) = (call.types(), call.environment());
     if let (Some(condition), 2) = (call.constant(0), last) {
         let at = if condition.to::<u8>() != 0 { 1 } else { 2 };
+        if let Some(value) = call.constant(at) {
+            return Kernel::constant(result.clone(), cast_value(value, &types[at], &result, &environment)?);
+        }
         // ClickHouse puts the branch in place of the call, so its zone, or its being a Bool, shows.
         if supertype(&[types[at].clone(), result.clone()]).is_ok_and(|common| common == types[at]) {
             result = types[at].clone();
-        }
-        if let Some(value) = call.constant(at) {
-            return Kernel::constant(result.clone(), cast_value(value, &types[at], &result, &environment)?);
         }
     } else if let [_, then, otherwise] = &Vec::from_iter(types.iter().map(DataType::base))[..]
         && then.is_decimal()

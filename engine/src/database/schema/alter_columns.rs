@@ -133,7 +133,9 @@ impl<'a> ColumnEdits<'a> {
                 let is_wider_version = old.is_integer()
                     && new.is_integer()
                     && old.primitive().map(|old| old.bytes()) < new.primitive().map(|new| new.bytes());
-                self.check_not_in_key(&column.name, "change its type", is_wider_version)?;
+                if old.plain() != new.plain() || self.is_inside_key_expression(&column.name) {
+                    self.check_not_in_key(&column.name, "change its type", is_wider_version)?;
+                }
                 rewrites_parts = true;
             }
             (column.data_type, column.nullable) = (change.data_type.clone(), change.nullable);
@@ -171,11 +173,15 @@ impl<'a> ColumnEdits<'a> {
             sql.columns.extract_if(.., |column| column.name == name || is_member_of(column, name)).collect();
         for ast::ColumnDef { name, .. } in dropped {
             self.check_not_in_key(&name, "be dropped", false)?;
-            if dependent_expressions(sql)
-                .iter()
-                .any(|expr| expr.any(&mut |inner| inner.as_name().as_ref() == Some(&name)))
+            let uses_it = |expr: &ast::Expr| expr.any(&mut |inner| inner.as_name().as_ref() == Some(&name));
+            if self.table.layout().is_some()
+                && sql.storage.engine.iter().flat_map(|engine| &engine.arguments).any(uses_it)
             {
-                bail!(IllegalColumn, "{name} cannot be dropped: a default, index, constraint or TTL uses it");
+                bail!(AlterOfColumnIsForbidden, "{name} is an argument of the table's engine, so it cannot be dropped");
+            } else if let Some(index) = sql.indexes.iter().find(|index| uses_it(&index.expr)) {
+                bail!(UnknownIdentifier, "{name} cannot be dropped: the index {} uses it", index.name);
+            } else if dependent_expressions(sql).iter().any(|expr| uses_it(expr)) {
+                bail!(IllegalColumn, "{name} cannot be dropped: a default, constraint or TTL uses it");
             }
             if let Some(view) = self
                 .database
@@ -191,6 +197,16 @@ impl<'a> ColumnEdits<'a> {
             bail!(BadArguments, "A table's last column cannot be dropped");
         }
         Ok(())
+    }
+
+    /// Otherwise a column of a key may gain or lose LowCardinality.
+    fn is_inside_key_expression(&self, name: &str) -> bool {
+        let (Some(layout), Some(column)) = (self.table.layout(), self.table.definition.columns.position(name)) else {
+            return false;
+        };
+        let computes_from_it =
+            |element: &expr::Expr| element.as_input().is_none() && element.inputs().contains(&column);
+        layout.partition_key.expressions.iter().chain(&layout.sorting_key.expressions).any(computes_from_it)
     }
 
     fn check_not_in_key(&self, name: &str, action: &str, may_decide_rows: bool) -> Result<()> {

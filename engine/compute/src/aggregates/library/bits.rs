@@ -20,9 +20,7 @@ fn bind(call: &Call) -> Result<Bound> {
         "groupBitOr" => Combines::BitOr,
         _ => Combines::BitXor,
     };
-    let data_type = DataType::from(primitive_of(argument));
-    let result = if *argument.plain() == data_type { argument.clone() } else { data_type.clone() };
-    call.bound(Bits { combines, data_type }, result)
+    call.bound(Bits { combines, data_type: primitive_of(argument).into() }, primitive_of(argument).into())
 }
 
 impl Bits {

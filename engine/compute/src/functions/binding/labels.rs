@@ -21,9 +21,9 @@ pub fn restore(name: &str, given: &[Argument], result: &DataType) -> Option<Data
         Some(if bare(&element) == *result && name != "arrayFlatten" { element } else { DataType::array(element) })
     };
     let labelled = match name {
-        "if" => match &given[0].constant {
-            Some(condition) => shared(&[types[if condition.to::<u8>() != 0 { 1 } else { 2 }]], result),
-            None => shared(&types[1..], result),
+        "if" => match given[0].constant.as_ref().map(|condition| if condition.to::<u8>() != 0 { 1 } else { 2 }) {
+            Some(chosen) if given[chosen].constant.is_none() => shared(&[types[chosen]], result),
+            _ => shared(&types[1..], result),
         },
         "multiIf" => shared(&branches(1), result),
         "caseWithExpression" => shared(&branches(2), result),
