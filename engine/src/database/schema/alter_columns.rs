@@ -178,10 +178,12 @@ impl<'a> ColumnEdits<'a> {
                 && sql.storage.engine.iter().flat_map(|engine| &engine.arguments).any(uses_it)
             {
                 bail!(AlterOfColumnIsForbidden, "{name} is an argument of the table's engine, so it cannot be dropped");
-            } else if let Some(index) = sql.indexes.iter().find(|index| uses_it(&index.expr)) {
-                bail!(UnknownIdentifier, "{name} cannot be dropped: the index {} uses it", index.name);
-            } else if dependent_expressions(sql).iter().any(|expr| uses_it(expr)) {
+            }
+            let indexes = sql.indexes.iter().filter(|index| uses_it(&index.expr)).count();
+            if dependent_expressions(sql).iter().filter(|expr| uses_it(expr)).count() > indexes {
                 bail!(IllegalColumn, "{name} cannot be dropped: a default, constraint or TTL uses it");
+            } else if indexes > 0 {
+                bail!(UnknownIdentifier, "{name} cannot be dropped: an index uses it");
             }
             if let Some(view) = self
                 .database
