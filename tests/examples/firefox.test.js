@@ -5,6 +5,7 @@ import { once } from 'node:events';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
+import { createLink } from 'mergescope/engine';
 import { serve } from '../../scripts/server.js';
 import { find } from '../../scripts/shell.js';
 import { cache } from '../../scripts/toolchain.js';
@@ -67,4 +68,9 @@ test('firefox', { skip: process.env.ONLY?.split(',').includes('firefox') === fal
   const link = await send(`${await waitFor('dialog input')}/property/value`);
   await send('/url', { url: link.replace('#', 'pkg/embed.html#') });
   await waitFor('.embedded [data-part=all_1_3_2]');
+
+  // This first figure needs the second module.
+  const script = `CREATE TABLE t ORDER BY () AS SELECT JSONExtractString('{"a": "found"}', 'a') AS a`;
+  await send('/url', { url: await createLink(`${server.url}pkg/embed.html?readonly`, script) });
+  await waitFor('[data-part]', 'found');
 });
