@@ -100,6 +100,14 @@ fn scripts_split_around_quotes_comments_and_rows() {
 }
 
 #[test]
+fn a_mistake_beside_a_typographic_minus_underlines_whole_characters() {
+    for sql in ["SELECT −", "SELECT 1 − ", "DROP − t", "SELECT 1 LIMIT 1 FORMAT −"] {
+        let span = parse_statement(sql).unwrap_err().span().unwrap();
+        assert!(sql.get(span.range()).is_some(), "{sql}");
+    }
+}
+
+#[test]
 fn what_is_never_closed_is_searched_for_once() {
     // Each of these would otherwise be two statements, at the price of a search to the end for every opening.
     for script in ["SELECT $a$; SELECT $b$", "INSERT INTO t FORMAT JSONEachRow \\\"; SELECT 1"] {

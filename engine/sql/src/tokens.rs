@@ -98,6 +98,10 @@ pub fn tokenize(text: &str) -> Result<Tokens> {
                 None => return Err(error!(SyntaxError, "{spelling} is not a number").at(span)),
             };
         }
+        // A typographic minus is longer than what stands for it.
+        while (span.end as usize) < text.len() && !text.is_char_boundary(span.end as usize) {
+            span.end += 1;
+        }
         tokens.push(token);
         places.push(Place { span, partner: None });
     }

@@ -93,7 +93,7 @@ impl<'a> Parser<'a> {
     fn span(&self, ahead: usize) -> Span {
         match self.places.get(self.cursor.index() + ahead) {
             Some(place) => place.span,
-            None => Span::new(self.stand_in.trim_end().len(), self.stand_in.trim_end().len()),
+            None => self.places.last().map(|last| Span { start: last.span.end, ..last.span }).unwrap_or_default(),
         }
     }
 
@@ -105,7 +105,9 @@ impl<'a> Parser<'a> {
 
     /// The text of a keyword or symbol. That of a quoted token equals no keyword.
     fn word(&self, ahead: usize) -> &str {
-        self.places.get(self.cursor.index() + ahead).map_or("", |place| &self.stand_in[place.span.range()])
+        self.places
+            .get(self.cursor.index() + ahead)
+            .map_or("", |place| self.stand_in[place.span.range()].trim_ascii_end())
     }
 
     fn source(&self, ahead: usize) -> &'a str {
