@@ -9,6 +9,8 @@ const MOUNTS = Number(process.env.MOUNTS ?? 50);
 const WARM_UP = 20;
 /** V8 goes on optimizing code, which counts as heap. A leaked element is caught by the other measures. */
 const HEAP_NOISE_BYTES = 1_500_000;
+/** The counts of nodes and listeners vary by a few. A leak adds at least one in every round. */
+const STRAYS = 10;
 
 const SQL = `CREATE TABLE t (k UInt8, n UInt8) ENGINE = SummingMergeTree ORDER BY k;
   CREATE MATERIALIZED VIEW v ENGINE = AggregatingMergeTree ORDER BY k AS SELECT k, avgState(n) AS a FROM t GROUP BY k;
@@ -61,7 +63,7 @@ async function assertNoGrowth(page, rounds, repeat) {
   const after = await measureAtRest(page, session);
   console.table({ before, [`after ${rounds}`]: after });
   // The smallest leak in the module would be a few bytes a round.
-  const allowed = { nodes: 0, listeners: 0, heap: HEAP_NOISE_BYTES, pageBytes: rounds, engineBytes: rounds };
+  const allowed = { nodes: STRAYS, listeners: STRAYS, heap: HEAP_NOISE_BYTES, pageBytes: rounds, engineBytes: rounds };
   const grown = Object.keys(allowed).filter((name) => !(after[name] - before[name] <= allowed[name]));
   assert.deepEqual(grown, []);
 }
