@@ -14,6 +14,7 @@ SELECT multiIf(k, tokyo, k = 2, toDateTime64(tokyo, 3), toDateTime64(plain, 3)) 
 SELECT domain(name), reverseUTF8(name), trimBoth(name), CASE k WHEN 1 THEN name ELSE '' END FROM s;
 SELECT groupBitOr(n), groupArrayIf(n, toNullable(1)) FROM s;
 SELECT if(arrayAll(x -> x, [0]), tokyo, plain), if(0, tokyo, toDateTime(0)) FROM s;
+SELECT domain(toNullable(name)), if(k, toNullable(n), n), lower(toNullable(name)) FROM s;
 SELECT xor(tag = 'a', 1), NOT (tag = 'a'), ifNull(5, k) + length(tag), arrayAll(x -> x, [1]) + length(tag) FROM s;
 SELECT isValidJSON(toNullable(tag)) FROM s;
 CREATE TABLE wide (a LowCardinality(Int128)) ENGINE = Memory;

@@ -60,7 +60,7 @@ fn find(types: &[DataType]) -> Option<DataType> {
         return Some(if all(&DataType::is_low_cardinality) { DataType::LowCardinality(common.into()) } else { common });
     }
     if !all(&|data_type| !data_type.is_nullable()) {
-        let common = of_each(&DataType::base)?;
+        let common = of_each(&|each| if let DataType::Nullable(inner) = each { inner } else { each })?;
         return (common.can_be_inside_nullable() || matches!(common, DataType::Variant(_))).then(|| common.nullable());
     }
     match first {

@@ -20,16 +20,19 @@ pub fn restore(name: &str, given: &[Argument], result: &DataType) -> Option<Data
         let element = Some(DataType::clone(element)).filter(is_labelled)?;
         Some(if bare(&element) == *result && name != "arrayFlatten" { element } else { DataType::array(element) })
     };
+    // Where ClickHouse sets NULLs aside first, a label around the Nullable goes with it.
+    let beneath_nulls = || shared(&types, result).filter(|_| !has_label_around_null(types[0]));
     let labelled = match name {
+        "ifNull" | "coalesce" | "assumeNotNull" if types[0].is_nullable() => beneath_nulls(),
         "if" => match given[0].constant.as_ref().map(|condition| if condition.to::<u8>() != 0 { 1 } else { 2 }) {
             Some(chosen) if given[chosen].constant.is_none() => shared(&[types[chosen]], result),
             _ => shared(&types[1..], result),
         },
         "multiIf" => shared(&branches(1), result),
         "caseWithExpression" => shared(&branches(2), result),
-        "abs" if result.is_decimal() => shared(&types, result),
-        _ if *result == DataType::String && KEEP_STRING_LABELS.split(' ').any(|known| known == name) => {
-            shared(&types, result)
+        "abs" if result.base().is_decimal() => beneath_nulls(),
+        _ if *result.base() == DataType::String && KEEP_STRING_LABELS.split(' ').any(|known| known == name) => {
+            beneath_nulls()
         }
         "least" | "greatest" if !(types.len() == 2 && result.is_number()) => shared(&types, result),
         "arrayConcat" => {
@@ -50,13 +53,21 @@ fn shared(types: &[&DataType], result: &DataType) -> Option<DataType> {
     if matches!(result.base(), DataType::DateTime64 { .. } | DataType::Date32) && types.iter().any(is_coarser) {
         // Among coarser times, the last of the finest is taken as it is.
         let finest = types.iter().rfind(|other| bare(other.base()) == *result.base())?;
-        return shared(&[finest], result).filter(|_| !finest.is_nullable());
+        return shared(&[finest], result).filter(|_| !has_label_around_null(finest));
     }
     let is_value = |data_type: &&&DataType| ***data_type != DataType::null();
-    let first @ DataType::SimpleAggregateFunction { .. } = *types.iter().find(is_value)? else { return None };
+    let first = match *types.iter().find(is_value)? {
+        DataType::Nullable(inner) => inner,
+        first => first,
+    };
+    let DataType::SimpleAggregateFunction { .. } = first else { return None };
     if first.is_nullable() {
         return types.iter().all(|other| bare(other) == bare(first)).then(|| first.clone());
     }
     let is_alike = types.iter().filter(is_value).all(|other| bare(other.base()) == bare(first));
     is_alike.then(|| if result.is_nullable() { first.nullable() } else { first.clone() })
+}
+
+fn has_label_around_null(data_type: &DataType) -> bool {
+    matches!(data_type, DataType::SimpleAggregateFunction { .. }) && data_type.is_nullable()
 }
