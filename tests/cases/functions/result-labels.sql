@@ -15,6 +15,8 @@ SELECT domain(name), reverseUTF8(name), trimBoth(name), CASE k WHEN 1 THEN name 
 SELECT groupBitOr(n), groupArrayIf(n, toNullable(1)) FROM s;
 SELECT if(arrayAll(x -> x, [0]), tokyo, plain), if(0, tokyo, toDateTime(0)) FROM s;
 SELECT domain(toNullable(name)), if(k, toNullable(n), n), lower(toNullable(name)) FROM s;
+SELECT arraySort(groupArray([name])) FROM s;
+CREATE TABLE keyed (k Nullable(SimpleAggregateFunction(max, UInt8))) ENGINE = MergeTree ORDER BY k SETTINGS allow_nullable_key = 1;
 SELECT xor(tag = 'a', 1), NOT (tag = 'a'), ifNull(5, k) + length(tag), arrayAll(x -> x, [1]) + length(tag) FROM s;
 SELECT isValidJSON(toNullable(tag)) FROM s;
 CREATE TABLE wide (a LowCardinality(Int128)) ENGINE = Memory;

@@ -2,6 +2,7 @@
 CREATE TABLE t (k UInt32, tag String) ENGINE = MergeTree PARTITION BY tag ORDER BY (k, tag) SETTINGS index_granularity = 2;
 INSERT INTO t SELECT number % 4, ['a', 'b', 'c'][number % 3 + 1] FROM numbers(24);
 EXPLAIN ESTIMATE SELECT * FROM t WHERE (k, tag) IN ((1, 'a'), (2, 'b'));
+EXPLAIN ESTIMATE SELECT * FROM t WHERE (tag, k + 1) IN (('a', 1), ('b', 2));
 EXPLAIN ESTIMATE SELECT * FROM t WHERE (tag, k) IN (('a', 0), ('b', 1));
 EXPLAIN ESTIMATE SELECT * FROM t WHERE (k, tag) NOT IN ((0, 'a'), (1, 'a'), (2, 'b'));
 SELECT count() FROM t WHERE (k, tag) NOT IN ((0, 'a'), (1, 'a'), (2, 'b'));
@@ -25,3 +26,12 @@ EXPLAIN ESTIMATE SELECT * FROM i WHERE f < 1 AND f > 0;
 EXPLAIN ESTIMATE SELECT * FROM i WHERE f > 1.5 AND f < 2;
 EXPLAIN ESTIMATE SELECT * FROM i WHERE (f = 1.5 AND v < 9) OR v = 200;
 EXPLAIN ESTIMATE SELECT * FROM i WHERE NOT (f >= 1) AND f > 2;
+
+CREATE TABLE ends (k UInt32, tag String) ENGINE = MergeTree ORDER BY (k, tag);
+INSERT INTO ends VALUES (0, 'a'), (2, 'b');
+INSERT INTO ends VALUES (4, 'a'), (5, 'b');
+EXPLAIN ESTIMATE SELECT * FROM ends WHERE k != 1 AND k IN (1, 3);
+EXPLAIN ESTIMATE SELECT * FROM ends WHERE k NOT IN (4, 5);
+EXPLAIN ESTIMATE SELECT * FROM ends WHERE k + 1 = 2;
+EXPLAIN ESTIMATE SELECT * FROM ends WHERE k + 1 = 1 AND tag > 'c' AND k != 0;
+EXPLAIN ESTIMATE SELECT * FROM i WHERE v != 0 AND v <= 0;

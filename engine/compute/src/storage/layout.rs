@@ -118,15 +118,10 @@ impl Key {
 
     fn check(&self, expr: &Expr, name: &str, settings: &TableSettings) -> Result<()> {
         let data_type = expr.data_type();
-        let is_state = |inner: &DataType| {
-            matches!(
-                inner,
-                DataType::AggregateFunction(_) | DataType::SimpleAggregateFunction { .. } | DataType::Variant(_)
-            )
-        };
+        let is_state = |inner: &DataType| matches!(inner, DataType::AggregateFunction(_) | DataType::Variant(_));
         if expr.inputs().is_empty() {
             bail!(IllegalColumn, "A key cannot hold the constant {name}");
-        } else if data_type.contains(&is_state) {
+        } else if data_type.contains(&is_state) || matches!(data_type, DataType::SimpleAggregateFunction { .. }) {
             bail!(DataTypeCannotBeUsedInKey, "{name} is of type {data_type}, which cannot be part of a key");
         } else if data_type.contains(&DataType::is_nullable) && !settings.allow_nullable_key {
             bail!(IllegalColumn, "The key {name} can be NULL, which needs SETTINGS allow_nullable_key = 1");

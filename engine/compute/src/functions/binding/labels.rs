@@ -17,7 +17,7 @@ pub fn restore(name: &str, given: &[Argument], result: &DataType) -> Option<Data
     let branches = |first: usize| Vec::from_iter(types[first..].iter().step_by(2).chain(types.last()).copied());
     let of_elements = || {
         let DataType::Array(element) = types[0].plain() else { return None };
-        let element = Some(DataType::clone(element)).filter(is_labelled)?;
+        let element = Some(DataType::clone(element)).filter(|element| element.contains(&is_labelled))?;
         Some(if bare(&element) == *result && name != "arrayFlatten" { element } else { DataType::array(element) })
     };
     // Where ClickHouse sets NULLs aside first, a label around the Nullable goes with it.

@@ -76,7 +76,9 @@ impl Atom {
         let nearest = intervals.get(intervals.partition_point(|interval| interval.is_below(&values)));
         let verdict = Verdict {
             can_be_true: nearest.is_some_and(|interval| !values.is_below(interval)),
-            can_be_false: !(self.is_exact && nearest.is_some_and(|interval| interval.contains(&values))),
+            can_be_false: !(self.is_exact
+                && !values.is_empty()
+                && nearest.is_some_and(|interval| interval.contains(&values))),
         };
         if self.test.negated { verdict.negated() } else { verdict }
     }
@@ -229,7 +231,9 @@ impl Chain {
 
     /// An interval that holds every result for arguments in `interval`, if the calls keep or reverse their order.
     pub fn image(&self, interval: &Interval, points: Points) -> Option<Interval> {
-        self.0.iter().try_fold(interval.clone(), |interval, (input, call)| {
+        // ClickHouse moves an open end to the next integer only if no function is applied. One would close it instead.
+        let interval = Interval::new(interval.low.clone(), interval.high.clone(), self.0.is_empty());
+        self.0.iter().try_fold(interval, |interval, (input, call)| {
             let apply = |value: &Value| {
                 let argument = Column::from_values(input, [value]);
                 // A constant that the type cannot hold would wrap, and NULL and NaN have no place in an order.

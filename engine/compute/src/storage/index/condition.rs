@@ -59,7 +59,8 @@ impl Condition {
         if contradiction::is_among(&conjuncts, environment) {
             return Self::Constant(false);
         }
-        Self::All(filter.iter().map(|expr| Self::of(expr, false, key, environment)).collect())
+        let narrowed = contradiction::narrowed(&conjuncts, environment);
+        Self::All(filter.iter().chain(&narrowed).map(|expr| Self::of(expr, false, key, environment)).collect())
     }
 
     /// NOT is pushed down to the atoms.

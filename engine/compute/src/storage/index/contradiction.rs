@@ -25,6 +25,17 @@ pub fn is_among(conjuncts: &[Expr], environment: &Environment) -> bool {
         })
 }
 
+/// `a < 1` for each `a != 1 AND a <= 1`, and likewise for `>=`.
+pub fn narrowed(conjuncts: &[Expr], environment: &Environment) -> Vec<Expr> {
+    let strict = |expr: &Expr| {
+        let call = expr.as_call()?;
+        let name = call.name.strip_suffix("OrEquals")?;
+        conjuncts.iter().find(|other| other.arguments_of("notEquals") == Some(&call.arguments))?;
+        Expr::call(name, call.arguments.clone(), environment).ok()
+    };
+    conjuncts.iter().filter_map(strict).collect()
+}
+
 fn is_out_of_range(interval: &Interval, data_type: &DataType) -> bool {
     let Some(primitive) = data_type.primitive().filter(|of| data_type.is_integer() && of.bytes() <= 8) else {
         return false;

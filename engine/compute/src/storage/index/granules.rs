@@ -57,7 +57,8 @@ impl Granules {
             return vec![condition.check(&[], MonotonicOnly); self.count()];
         };
         let marks = |column: &Column| Vec::from_iter((0..self.marks()).map(|mark| column.value(mark)));
-        let mut columns: Vec<Vec<Value>> = self.keys[..=last_used].iter().map(marks).collect();
+        // One element more than is used sets the two ends of the last used one apart from what lies between them.
+        let mut columns: Vec<Vec<Value>> = self.keys.iter().take(last_used + 2).map(marks).collect();
         // After an element that differs at nearly every mark, ClickHouse does not load the others.
         let ratio = layout.settings.primary_key_ratio_of_unique_prefix_values_to_skip_suffix_columns;
         let is_nearly_unique = |marks: &Vec<Value>| {
@@ -96,10 +97,10 @@ fn boxes_between(ends: &[(&Value, &Value)]) -> Vec<Vec<Interval>> {
         fixed.chain([interval]).collect()
     };
     let (low, high) = ends[shared];
-    let mut boxes = vec![boxed(shared, true, Interval::new(bound(shared, low), bound(shared, high), true))];
+    let mut boxes = vec![boxed(shared, true, Interval { low: bound(shared, low), high: bound(shared, high) })];
     for (element, &(low, high)) in ends.iter().enumerate().skip(shared + 1) {
-        boxes.push(boxed(element, true, Interval::new(bound(element, low), Unbounded, true)));
-        boxes.push(boxed(element, false, Interval::new(Unbounded, bound(element, high), true)));
+        boxes.push(boxed(element, true, Interval { low: bound(element, low), high: Unbounded }));
+        boxes.push(boxed(element, false, Interval { low: Unbounded, high: bound(element, high) }));
     }
     boxes
 }

@@ -1,7 +1,7 @@
 //! `(a, b) IN …` over several elements of one key. The members are searched as whole tuples, in the key's order.
 
 use std::cmp::Ordering;
-use std::ops::Bound::{Excluded, Unbounded};
+use std::ops::Bound::{Excluded, Included, Unbounded};
 
 use super::atom::{Chain, Points};
 use super::condition::Verdict;
@@ -57,15 +57,12 @@ impl Tuples {
         // Whether a member lies beyond the lowest corner of the box, or the highest.
         let is_outside = |member: &[Value], side: usize| {
             let outward = [Ordering::Less, Ordering::Greater][side];
-            let bounds = || ranges.iter().map(move |range| [&range.low, &range.high][side]);
-            let order = |(value, range): (&Value, &Interval)| {
-                range.ends()[side].map_or(outward.reverse(), |end| value.cmp(end))
+            let order = |(value, range): (&Value, &Interval)| match [&range.low, &range.high][side] {
+                Included(end) => value.cmp(end),
+                Excluded(end) => value.cmp(end).then(outward),
+                Unbounded => outward.reverse(),
             };
-            let first_difference = member.iter().zip(&ranges).map(order).find(|order| order.is_ne());
-            first_difference.map_or_else(
-                || bounds().any(|bound| matches!(bound, Excluded(_) | Unbounded)),
-                |order| order == outward,
-            )
+            member.iter().zip(&ranges).map(order).find(|order| order.is_ne()) == Some(outward)
         };
         let nearest = self.members.get(self.members.partition_point(|member| is_outside(member, 0)));
         let can_be_true = nearest.is_some_and(|member| !is_outside(member, 1));
