@@ -53,7 +53,7 @@ class Scenario:
         self.run(f"DESCRIBE {random.choice(self.tables).name}")
 
     def compare_parts(self) -> None:
-        """Where a merge or a mutation cuts granules depends on the blocks that it reads, and ATTACH hides that one ran."""
+        """Where a merge or a mutation cuts granules depends on the blocks that it reads, and a new name hides that one ran."""
         self.run(PARTS.format(marks="0" if self.has_attached else "if(endsWith(name, '_0'), marks, 0)"))
 
     def add_view(self, number: int) -> None:
@@ -185,7 +185,7 @@ class Scenario:
             [copy, f"{alter} MOVE {partition} TO TABLE spare", f"{alter} DROP {partition}"],
             [f"TRUNCATE TABLE {table.name}"],
         ])  # fmt: skip
-        self.has_attached |= f"{alter} ATTACH {partition}" in statements
+        self.has_attached |= any(" ATTACH " in sql or " MOVE " in sql for sql in statements)
         all(map(self.run, statements))
         self.compare_parts()
 
