@@ -83,3 +83,12 @@ test('nesting just within the limits fits the stack', async () => {
     assert.equal(await database.run(sql), '1\n');
   }
 });
+
+test('endless work ends at the time limit, and changes nothing', async () => {
+  const database = await openDatabase({ timeLimit: 200 });
+  await database.run('CREATE TABLE t (n UInt64) ORDER BY n; INSERT INTO t VALUES (7)');
+  const endless = 'SELECT a.number FROM numbers(1e6) AS a, numbers(1e6) AS b WHERE a.number + b.number < 3';
+  await assert.rejects(database.query(`INSERT INTO t ${endless} SETTINGS min_insert_block_size_rows = 1`), { code: 159 });
+  await assert.rejects(database.rows(endless), /time limit of 200 ms/);
+  assert.equal(await database.query('SELECT n FROM t'), '7\n');
+});

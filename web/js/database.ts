@@ -32,6 +32,7 @@ export interface Database {
 type Engine = InstanceType<Bindings['Engine']>;
 
 const LOGICAL_ERROR = 49;
+const TIMEOUT_EXCEEDED = 159;
 const MEMORY_LIMIT_EXCEEDED = 241;
 const READS_ONLY = /^\s*(select|with|show|desc|describe|explain|exists)\b/i;
 /** Each batch works the merge out again, so batches grow. */
@@ -39,7 +40,7 @@ const FIRST_BATCH_OF_KEYS = 256;
 
 const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
 
-export async function startDatabase(program: Program, clock: number): Promise<Database> {
+export async function startDatabase(program: Program, clock: number, timeLimit: number): Promise<Database> {
   const changes: ((engine: Engine) => void)[] = [];
 
   /** The state is a function of the statements and files, so a crashed engine is rebuilt by running them again. */
@@ -55,16 +56,16 @@ export async function startDatabase(program: Program, clock: number): Promise<Da
 
   /** `sql` is the statement that `action` runs, if it runs one. */
   async function attempt<T>(action: (engine: Engine) => T, sql?: string): Promise<T> {
-    let crashed = false;
+    let isUndone = false;
     try {
       return action(current.engine);
     } catch (error) {
+      isUndone = !isQueryError(error) || error.code === TIMEOUT_EXCEEDED;
       if (isQueryError(error)) throw error;
-      crashed = true;
       current = await start();
       throw crashError(error);
     } finally {
-      if (!crashed && sql !== undefined && !READS_ONLY.test(sql)) changes.push((engine) => engine.replay(sql));
+      if (!isUndone && sql !== undefined && !READS_ONLY.test(sql)) changes.push((engine) => engine.replay(sql));
     }
   }
 
@@ -79,7 +80,7 @@ export async function startDatabase(program: Program, clock: number): Promise<Da
   const call = <T>(texts: unknown[], action: (engine: Engine) => T, sql?: string): Promise<T> =>
     inTurn(texts, () => attempt(action, sql));
   const output = (sql: string, format: string): Promise<Uint8Array> =>
-    attempt((engine) => engine.query(sql, format), sql);
+    attempt((engine) => engine.query(sql, format, timeLimit), sql);
 
   async function* statements(
     script: string,
@@ -110,8 +111,9 @@ export async function startDatabase(program: Program, clock: number): Promise<Da
     call([table, ...(parts ?? [])], (engine) => engine.planMerge(table, parts) as MergePlan | null);
 
   return {
-    query: (sql, format = 'TSV') => call([sql, format], (engine) => decoder.decode(engine.query(sql, format)), sql),
-    rows: (sql) => call([sql], (engine) => engine.rows(sql), sql),
+    query: (sql, format = 'TSV') =>
+      call([sql, format], (engine) => decoder.decode(engine.query(sql, format, timeLimit)), sql),
+    rows: (sql) => call([sql], (engine) => engine.rows(sql, timeLimit), sql),
     run: (script, format = 'TSV') => inTurn([script, format], () => runScript(script, format)),
     statements(script, format = 'TSV') {
       expectStrings(script, format);

@@ -19,6 +19,11 @@ export interface OpenOptions extends LoadOptions {
   clock?: Date;
 }
 
+export interface DatabaseOptions extends OpenOptions {
+  /** Milliseconds after which a statement is cancelled with code 159, and changes nothing. By default there is no limit. */
+  timeLimit?: number;
+}
+
 export interface CheckOptions extends OpenOptions {
   /** What the report's text calls the script. */
   file?: string;
@@ -36,8 +41,9 @@ export interface LinkOptions extends LoadOptions {
 }
 
 /** Opens an empty database, in which the current database is `default` and the time zone is UTC. */
-export async function openDatabase({ clock = new Date(), ...options }: OpenOptions = {}): Promise<Database> {
-  return startDatabase(await load(options), clock.getTime());
+export async function openDatabase(options: DatabaseOptions = {}): Promise<Database> {
+  const { clock = new Date(), timeLimit = Infinity } = options;
+  return startDatabase(await load(options), clock.getTime(), timeLimit);
 }
 
 /** Runs a script in a database of its own, going on past failures, and checks its views and SELECTs. */

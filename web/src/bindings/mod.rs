@@ -7,6 +7,7 @@ mod values;
 
 use js_sys::{Array, Reflect};
 use mergescope_engine::database::{Database, Outcome};
+use mergescope_engine::error;
 use mergescope_engine::error::Error;
 use mergescope_engine::inspect::script::clock_sql;
 use wasm_bindgen::prelude::*;
@@ -42,13 +43,15 @@ impl Engine {
         self.0.files.insert(name, bytes);
     }
 
-    pub fn query(&mut self, sql: &str, format: &str) -> Result<Vec<u8>, Thrown> {
+    pub fn query(&mut self, sql: &str, format: &str, time_limit: f64) -> Result<Vec<u8>, Thrown> {
         let started = now();
-        self.run(sql).write(format, (now() - started) / 1000.0).map_err(|error| Thrown::in_statement(&error, sql))
+        self.run(sql, time_limit)?
+            .write(format, (now() - started) / 1000.0)
+            .map_err(|error| Thrown::in_statement(&error, sql))
     }
 
-    pub fn rows(&mut self, sql: &str) -> Result<Array, Thrown> {
-        let Some(rows) = self.run(sql).result.map_err(|error| Thrown::in_statement(&error, sql))? else {
+    pub fn rows(&mut self, sql: &str, time_limit: f64) -> Result<Array, Thrown> {
+        let Some(rows) = self.run(sql, time_limit)?.result.map_err(|error| Thrown::in_statement(&error, sql))? else {
             return Ok(Array::new());
         };
         Ok(values::rows(&rows.schema, &rows.blocks, &rows.environment)?)
@@ -56,13 +59,24 @@ impl Engine {
 
     /// Runs a statement for its effect alone, whether or not it fails.
     pub fn replay(&mut self, sql: &str) {
-        self.run(sql);
+        _ = self.run(sql, f64::INFINITY);
     }
 
-    fn run(&mut self, sql: &str) -> Outcome {
-        let outcome = self.0.start(sql).finish();
-        self.0 = outcome.database.clone();
-        outcome
+    /// A statement that takes more than `time_limit` milliseconds is cancelled, and so changes nothing.
+    fn run(&mut self, sql: &str, time_limit: f64) -> Result<Outcome, Thrown> {
+        let (mut job, deadline) = (self.0.start(sql), now() + time_limit);
+        loop {
+            if let Some(outcome) = job.step() {
+                self.0 = outcome.database.clone();
+                return Ok(outcome);
+            } else if now() > deadline {
+                return Err(error!(
+                    TimeoutExceeded,
+                    "The statement was cancelled at its time limit of {time_limit} ms"
+                )
+                .into());
+            }
+        }
     }
 }
 

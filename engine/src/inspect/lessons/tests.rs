@@ -68,3 +68,9 @@ fn an_incomplete_lesson_says_what_it_lacks() {
         assert!(Lesson::parse(text).unwrap_err().message().contains(lack), "{text}");
     }
 }
+
+#[test]
+fn a_lesson_past_the_limit_is_refused_by_name() {
+    let refusal = Lesson::parse(&"words ".repeat(20_000)).unwrap_err().to_string();
+    assert!(refusal.contains("64 KiB"), "{refusal}");
+}

@@ -90,6 +90,7 @@ codes! {
     SamplingNotSupported = 141, "SAMPLING_NOT_SUPPORTED";
     IllegalDivision = 153, "ILLEGAL_DIVISION";
     TooManyRows = 158, "TOO_MANY_ROWS";
+    TimeoutExceeded = 159, "TIMEOUT_EXCEEDED";
     TooSlow = 160, "TOO_SLOW";
     TooDeepSubqueries = 162, "TOO_DEEP_SUBQUERIES";
     Readonly = 164, "READONLY";
