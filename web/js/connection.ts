@@ -1,6 +1,6 @@
 // Starts an engine: in a worker if the host page allows one, else in the page.
 import { type Connection, type Listener, startServer } from './server.js';
-import type { Program } from './wasm.js';
+import type { Program } from './program.js';
 
 export function connect(program: Program, workerUrl: URL, listener: Listener): Connection {
   const started = startWorker(program, workerUrl, listener).catch(() => startServer(program, listener));

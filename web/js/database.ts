@@ -1,7 +1,8 @@
 // One database, whose calls run in order and outlive a crash of the engine.
 import { type FileContents, expectStrings, fileBytes } from './arguments.js';
 import type { MergePlan, MergeStep, Part, QueryError, Row, Statement, StatementResult } from './types.js';
-import { type Bindings, type Program, instantiate } from './wasm.js';
+import type { Program } from './program.js';
+import { type Bindings, instantiate } from './wasm.js';
 
 /**
  * A failure rejects with a {@link QueryError}, and the database stays usable. A `table` is a name in the current

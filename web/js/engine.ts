@@ -2,7 +2,8 @@
 import { type FileContents, expectStrings, fileBytes } from './arguments.js';
 import { type Database, startDatabase } from './database.js';
 import type { Report } from './report.js';
-import { type Program, compile, instantiate, movedTo } from './wasm.js';
+import type { Program } from './program.js';
+import { compile, instantiate, movedTo } from './wasm.js';
 
 export type { FileContents } from './arguments.js';
 export type { Database } from './database.js';

@@ -1,5 +1,6 @@
 // Drives the engine's message server, in a worker or in the page.
-import { type Program, instantiate } from './wasm.js';
+import type { Program } from './program.js';
+import { instantiate } from './wasm.js';
 
 /** One end of the line between the page and the engine. Messages are opaque here: see web/src/protocol. */
 export interface Connection {

@@ -1,15 +1,9 @@
 // The WebAssembly program: compiled once, and instantiated for the page and for each database. It comes in two modules,
 // so that a figure is drawn before most of the code has been fetched.
 import createBindings from 'generated:bindings';
+import type { Program } from './program.js';
 
 export type Bindings = typeof import('../../pkg/wasm/mergescope.js');
-
-export interface Program {
-  first: WebAssembly.Module;
-  restUrl: string;
-  /** Absent until it has been fetched. */
-  rest?: WebAssembly.Module;
-}
 
 type Callable = (...args: unknown[]) => unknown;
 

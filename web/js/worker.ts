@@ -1,7 +1,7 @@
 // The engine's worker. It is sent the program and answers `true`; after that come messages as bytes, the second module
 // once, and a string if the engine dies.
 import { startServer } from './server.js';
-import type { Program } from './wasm.js';
+import type { Program } from './program.js';
 
 self.onmessage = async ({ data: program }: MessageEvent<Program>) => {
   try {

@@ -1,6 +1,7 @@
 // Where the package's files are, and loading them once for all the elements on a page.
 import css from 'generated:styles';
-import { type Bindings, type Program, compile, instantiate, movedTo } from '../wasm.js';
+import type { Program } from '../program.js';
+import { type Bindings, compile, instantiate, movedTo } from '../wasm.js';
 
 export interface Runtime {
   program: Program;
