@@ -198,3 +198,13 @@ proptest! {
         prop_assert_eq!(parse_expression(&quote_identifier(&name)).unwrap(), Expr::identifier(name));
     }
 }
+
+#[test]
+fn rows_for_input_are_no_part_of_the_sql() {
+    let script = "INSERT INTO t SELECT a FROM input('a String') FORMAT CSV\nit's; here\n\nSELECT 1";
+    assert_eq!(split_script(script).len(), 2);
+    let statement = &script[split_script(script)[0].range()];
+    let mut database = mergescope_engine::database::Database::default();
+    database.query("CREATE TABLE t (a String) ORDER BY a", "TSV").unwrap();
+    assert_eq!(database.query(statement, "TSV").unwrap_err().code().number(), 48);
+}

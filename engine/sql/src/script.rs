@@ -82,11 +82,16 @@ fn parse(text: &str) -> Result<Statement> {
 fn inline_rows(text: &str, start: usize) -> Option<InlineRows<'_>> {
     let mut pieces = outside_brackets(text, start).map(|(_, piece, word)| (piece, word));
     let mut previous = pieces.next().filter(|(_, word)| is_one_of(word, "INSERT"))?.1;
+    // Rows follow a query only if it reads them through `input`.
+    let mut takes_rows = true;
     while let Some((piece, word)) = pieces.next() {
-        if word == ";" || is_one_of(word, "SELECT WITH INFILE") {
+        if word == ";" || is_one_of(word, "INFILE") {
             break;
-        }
-        if !is_one_of(previous, "INTO TABLE FUNCTION . =") {
+        } else if is_one_of(word, "SELECT WITH") {
+            takes_rows = false;
+        } else if word == "input" && is_one_of(previous, "FROM") {
+            takes_rows = text[piece.span.end as usize..].trim_start().starts_with('(');
+        } else if takes_rows && !is_one_of(previous, "INTO TABLE FUNCTION . =") {
             if is_one_of(word, "VALUES") {
                 return Some(InlineRows { format: "Values", head_end: piece.span.end as usize });
             }

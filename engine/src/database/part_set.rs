@@ -17,6 +17,8 @@ pub struct PartSet {
     pub mutations: Vec<Rc<Mutation>>,
     /// The hash and partition of the latest inserted blocks, if the table deduplicates.
     pub(super) recent_blocks: VecDeque<(u128, PartName)>,
+    /// The parts that have gone to other tables since the last one was dropped.
+    pub(super) moved_away: Vec<PartName>,
     /// One counter serves every partition, and mutations too.
     last_block: u64,
     log: Log<PartEvent>,

@@ -46,6 +46,11 @@ impl Execution {
                 let (parts, target) = (active(partition)?, self.database.find(to)?.id.clone());
                 if target != table.id {
                     self.copy_partitions(&target, &table.id.to_ast(), partition, false)?;
+                    self.database
+                        .table_mut(&table.id)?
+                        .parts
+                        .moved_away
+                        .extend(parts.iter().map(|part| part.name.clone()));
                     self.retire_parts(&table.id, parts)?;
                 }
                 Ok(())
@@ -77,13 +82,16 @@ impl Execution {
         parts.iter().try_for_each(|part| self.attach_part(&target, part, if keeps_level { part.name.level } else { 0 }))
     }
 
-    /// Also forgets their inserts, so that the same rows can be sent again.
+    /// Also forgets their inserts, so that the same rows can be sent again. ClickHouse then also clears up the empty
+    /// parts that a move leaves behind, and so forgets those inserts too.
     pub fn remove_parts(&mut self, id: &TableId, parts: Vec<Rc<Part>>) -> Result<()> {
-        let recent = &mut self.database.table_mut(id)?.parts.recent_blocks;
+        let set = &mut self.database.table_mut(id)?.parts;
+        let mut gone = std::mem::take(&mut set.moved_away);
+        gone.extend(parts.iter().map(|part| part.name.clone()));
         let holds = |part: &PartName, insert: &PartName| {
             part.partition_id == insert.partition_id && (part.min_block..=part.max_block).contains(&insert.min_block)
         };
-        recent.retain(|(_, insert)| !parts.iter().any(|part| holds(&part.name, insert)));
+        set.recent_blocks.retain(|(_, insert)| !gone.iter().any(|part| holds(part, insert)));
         self.retire_parts(id, parts)
     }
 
