@@ -153,6 +153,44 @@ fn a_bad_file_is_refused_with_its_cause() {
     assert_eq!(failure(CLEAN, "SELECT * FROM file('f', Parquet)").code().number(), 48);
 }
 
+/// With a structure, only the start of a long file is surveyed before it is read.
+#[test]
+fn rows_far_down_a_file_are_read_as_those_at_its_top() {
+    let csv = ("k;n;d\n", "plain;1;2024-01-31\n", "CSVWithNames");
+    let json = ("", "{\"k\":\"plain\",\"n\":1,\"d\":\"2024-01-31\"}\n", "JSONEachRow");
+    let json_without_n = ("", "{\"k\":\"plain\",\"d\":\"2024-01-31\"}\n", "JSONEachRow");
+    let cases = [
+        (csv, "a;1.234;2024-01-02\nb;0,5;2024-01-02\n", "a\t1234\t2024-01-02\nb\t0.5\t2024-01-02\n"),
+        (csv, "a;1.234;01/02/2024\nb;0.5;01/13/2024\n", "a\t1.234\t2024-01-02\nb\t0.5\t2024-01-13\n"),
+        (csv, "Total;2;2024-01-02\na;3;2024-01-02;\n", "Total\t2\t2024-01-02\na\t3\t2024-01-02\n"),
+        (csv, "a;1.234;2024-01-02\n", "mergescope_file_decimal_mark"),
+        (csv, "a;1;01/02/2024\n", "mergescope_file_date_order"),
+        (csv, "Total;2;2024-01-02\n", "mergescope_file_last_row"),
+        (csv, "a;1\n", "has 2 fields"),
+        (csv, "a;many;2024-01-02\n", "Cannot read 'many'"),
+        (json, "{\"k\":\"a\",\"d\":\"01/02/2024\"}{\"k\":\"plain\",\"d\":\"31/01/2024\"}", "a\t0\t2024-02-01\n"),
+        (json_without_n, "{\"k\":\"a\",\"n\":2,\"d\":\"2024-01-02\"}", "a\t2\t2024-01-02\n"),
+    ];
+    for ((header, plain, format), tail, expected) in cases {
+        for rows in [3, 5000] {
+            let mut database = with_file(format!("{header}{}{tail}", plain.repeat(rows)));
+            let from = format!("FROM file('f', {format}, 'k String, n Float64, d Date')");
+            match database.query(&format!("SELECT * {from} WHERE k != 'plain' SETTINGS max_block_size = 999"), "TSV") {
+                Ok(answer) => assert_eq!(String::from_utf8_lossy(answer.as_ref()), expected, "{rows} rows, {tail}"),
+                Err(error) => assert_says(&error, &[expected]),
+            }
+        }
+    }
+}
+
+#[test]
+fn a_survey_that_starts_midway_neither_drops_nor_repeats_rows() {
+    let file = format!("k;n\n{}b;0,5\nTotal;20000,5\n", "a;1\n".repeat(20_000));
+    let settings = "SETTINGS max_block_size = 999, mergescope_file_last_row = 'totals'";
+    let sql = format!("SELECT count(), sum(n) FROM file('f', CSV, 'k String, n Float64') {settings}");
+    assert_eq!(read(file, &sql), "20001\t20000.5\n");
+}
+
 #[test]
 fn an_import_makes_all_its_parts_or_none() {
     let insert = format!("INSERT INTO t {ALL} SETTINGS max_block_size = 2, min_insert_block_size_rows = 2");

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use crate::database::Database;
 use crate::database::definition::name_argument;
 use crate::error::{At, Result};
-use crate::formats::file::Sheet;
+use crate::formats::file::{Sheet, SheetRows};
 use crate::query::{self, Blocks, ScanRequest, Table, TableColumn};
 use crate::runtime::{Environment, run_to_end};
 use crate::sql::ast::{self, TableSource};
@@ -15,7 +15,7 @@ use crate::types::{DataType, Field, Schema};
 use crate::{bail, expr};
 
 struct FileTable {
-    sheet: Rc<Sheet>,
+    sheet: Sheet,
     columns: Vec<TableColumn>,
     /// For each of those, its column in the file and its type.
     sources: Vec<(usize, DataType)>,
@@ -69,7 +69,7 @@ pub fn with_structure(query: &ast::Query, inserted: &[&ColumnSpec]) -> Option<as
 }
 
 /// The fields are those of the structure, if there is one.
-async fn open(database: &Database, call: &ast::Function, environment: &Environment) -> Result<(Rc<Sheet>, Schema)> {
+async fn open(database: &Database, call: &ast::Function, environment: &Environment) -> Result<(Sheet, Schema)> {
     let texts = call.arguments.iter().map(|argument| name_argument(argument, environment));
     let texts: Vec<String> = texts.collect::<Result<_>>()?;
     if !(1..=3).contains(&texts.len()) {
@@ -78,7 +78,12 @@ async fn open(database: &Database, call: &ast::Function, environment: &Environme
     let given = |index: usize| texts.get(index).filter(|text| !text.eq_ignore_ascii_case("auto"));
     let fields = given(2).map_or(Ok(Vec::new()), |structure| query::structure_of(structure, environment))?;
     let file = database.files.get(&texts[0]).at(call.arguments[0].span)?;
-    Ok((Sheet::open(file, given(1).map_or("auto", String::as_str), &fields, environment).await?, fields))
+    let format = given(1).map_or("auto", String::as_str);
+    let sheet = match fields.is_empty() {
+        true => Sheet::open(file, format, &fields, environment).await?,
+        false => Sheet::skim(file, format, &fields, environment).await?,
+    };
+    Ok((sheet, fields))
 }
 
 impl Table for FileTable {
@@ -87,7 +92,8 @@ impl Table for FileTable {
     }
 
     fn scan(self: Rc<Self>, ScanRequest { columns, environment, .. }: ScanRequest) -> Result<Blocks> {
-        let mut rows = self.sheet.rows(&Vec::from_iter(columns.iter().map(|&column| self.sources[column].clone())))?;
+        let sources = Vec::from_iter(columns.iter().map(|&column| self.sources[column].clone()));
+        let mut rows = SheetRows::new(&self.sheet, &sources)?;
         let block_rows = environment.settings.max_block_size.try_into().unwrap_or(usize::MAX);
         environment.work.report(|progress| progress.rows_to_read += self.sheet.row_count() as u64);
         Ok(Box::new(std::iter::from_fn(move || {

@@ -7,7 +7,7 @@ use crate::bail;
 use crate::database::{Database, TableId};
 use crate::error::{Error, Result};
 use crate::expr::resolve_type;
-use crate::formats::file::{DOUBTS, Sheet, position_of_name};
+use crate::formats::file::{DOUBTS, Sheet, SheetRows, position_of_name};
 use crate::inspect::Question;
 use crate::inspect::scene::CardId;
 use crate::inspect::words::shorten;
@@ -196,11 +196,11 @@ fn typed(draft: &ColumnDraft, environment: &Environment) -> Result<DataType> {
 }
 
 /// Finds a bad row now, so that an import never leaves an empty table behind.
-async fn check_values(sheet: &Rc<Sheet>, chosen: &[Chosen], environment: &Environment) -> Result<()> {
+async fn check_values(sheet: &Sheet, chosen: &[Chosen], environment: &Environment) -> Result<()> {
     let may_fail =
         |it: &&Chosen| it.data_type != DataType::String && (!it.is_inferred || it.data_type.base().is_date_or_time());
     let columns = Vec::from_iter(chosen.iter().filter(may_fail).map(|it| (it.column, it.data_type.clone())));
-    let mut rows = sheet.rows(&columns)?;
+    let mut rows = SheetRows::new(sheet, &columns)?;
     while !columns.is_empty() && rows.next_block(ROWS_PER_PAUSE)?.is_some() {
         environment.work.spend(ROWS_PER_PAUSE * chosen.len()).await?;
     }

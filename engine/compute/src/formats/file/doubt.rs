@@ -61,7 +61,7 @@ impl Doubt {
 }
 
 impl Sheet {
-    pub(super) fn settle_totals(&mut self) -> Result<()> {
+    pub(super) fn with_totals_settled(mut self) -> Result<Self> {
         let answer = TOTALS.answer(&self.environment.settings.mergescope_file_last_row)?;
         match (&self.survey.totals, answer) {
             (Some((row, _)), None) => return Err(TOTALS.raise(&self.text, row, "can be a row of totals or of data")),
@@ -70,7 +70,7 @@ impl Sheet {
             }
             _ => {}
         }
-        Ok(())
+        Ok(self)
     }
 
     pub(super) fn is_month_first(&self, column: usize) -> Result<bool> {

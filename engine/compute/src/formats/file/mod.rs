@@ -1,10 +1,11 @@
 //! Reads CSV, TSV and JSON Lines files as people save them.
 //!
-//! Opening a [`Sheet`] settles the file's shape from its first rows, and then surveys every value once. Types, and the
-//! way in which dates and numbers are written, follow from that survey or from a setting, and are never guessed.
+//! Opening a [`Sheet`] settles the file's shape from its first rows, and then surveys its values. Types, and the way in
+//! which dates and numbers are written, follow from that survey or from a setting, and are never guessed.
 
 mod doubt;
 mod records;
+mod rows;
 mod shape;
 mod source;
 mod spelling;
@@ -14,51 +15,91 @@ mod values;
 use std::rc::Rc;
 
 pub use doubt::{DOUBTS, Doubt};
+pub use rows::SheetRows;
 pub use source::{File, Files, LARGEST_FILE_MIB, files_named};
 
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::runtime::Environment;
 use crate::types::text::{Style, to_text};
-use crate::types::{Block, ColumnBuilder, DataType, Field};
+use crate::types::{DataType, Field};
 use crate::{bail, error};
 use records::{Cell, Records, Syntax};
 use shape::Shape;
 use source::Text;
-use survey::Survey;
+use survey::{Survey, Surveyor};
 use values::ValueReader;
 
+/// How much of a file is surveyed before reading starts, if its types are given.
+const SAMPLE_BYTES: usize = 64 << 10;
+
 /// A file that is ready to be read.
+#[derive(Clone)]
 pub struct Sheet {
+    file: Rc<File>,
     text: Text,
     shape: Shape,
     survey: Rc<Survey>,
     environment: Environment,
 }
 
-/// Some columns of a file, a block at a time.
-pub struct SheetRows {
-    sheet: Rc<Sheet>,
-    records: Records,
-    columns: Vec<(usize, ValueReader)>,
-}
-
 impl Sheet {
     /// `format` may be `auto`. A first row that has the names of `expected` is a header.
-    pub async fn open(file: &File, format: &str, expected: &[Field], environment: &Environment) -> Result<Rc<Self>> {
+    pub async fn open(file: &Rc<File>, format: &str, expected: &[Field], environment: &Environment) -> Result<Self> {
+        let sheet = Self::unsurveyed(file, format, expected, environment).await?;
+        sheet.survey_to_end(Surveyor::new(&sheet.text, &sheet.shape)).await
+    }
+
+    /// Like [`Sheet::open`], for reading `fields` and nothing else. Most files are then parsed only once: the rows after
+    /// the first are surveyed only if reading meets one that those leave in doubt.
+    pub async fn skim(file: &Rc<File>, format: &str, fields: &[Field], environment: &Environment) -> Result<Self> {
+        let sheet = Self::unsurveyed(file, format, fields, environment).await?;
+        let mut surveyor = Surveyor::new(&sheet.text, &sheet.shape);
+        if surveyor.advance(SAMPLE_BYTES)? {
+            let sample = surveyor.survey()?;
+            if surveyor.has_found(&sample, fields) {
+                return Ok(Self { survey: Rc::new(sample), ..sheet });
+            }
+        }
+        sheet.survey_to_end(surveyor).await
+    }
+
+    async fn unsurveyed(file: &Rc<File>, format: &str, expected: &[Field], environment: &Environment) -> Result<Self> {
         let text = file.text(&environment.work).await?;
         let shape = Shape::of(&text, format, expected, &environment.settings)?;
-        let survey = file.survey(&text, &shape, &environment.work).await?;
-        let mut sheet = Self { text, shape, survey, environment: environment.clone() };
-        sheet.settle_totals()?;
-        Ok(Rc::new(sheet))
+        Ok(Self { file: file.clone(), text, shape, survey: Rc::default(), environment: environment.clone() })
+    }
+
+    async fn survey_to_end(&self, mut surveyor: Surveyor) -> Result<Self> {
+        loop {
+            match self.survey_further(&mut surveyor)? {
+                Some(surveyed) => return Ok(surveyed),
+                None => self.environment.work.spend(0).await?,
+            }
+        }
+    }
+
+    /// Does the least amount of work that [`Work::spend`](crate::runtime::Work::spend) counts. At the end of the file,
+    /// gives the sheet with all of it surveyed.
+    fn survey_further(&self, surveyor: &mut Surveyor) -> Result<Option<Self>> {
+        const STEP_BYTES: usize = 512;
+        if self.file.survey(&self.shape).is_none() && !surveyor.advance(STEP_BYTES)? {
+            self.file.keep_survey(&self.shape, surveyor.survey()?);
+        }
+        self.file.survey(&self.shape).map(|survey| Self { survey, ..self.clone() }.with_totals_settled()).transpose()
+    }
+
+    fn is_skimmed(&self) -> bool {
+        self.survey.unread > 0
     }
 
     pub fn names(&self) -> Vec<String> {
         self.survey.columns.iter().map(|column| column.name.clone()).collect()
     }
 
+    /// An estimate, if the file was only skimmed.
     pub fn row_count(&self) -> usize {
-        self.survey.rows
+        let Survey { rows, unread, .. } = *self.survey;
+        rows + (rows as u64 * unread as u64 / (self.text.len() - self.shape.start - unread).max(1) as u64) as usize
     }
 
     /// Whether the file names its columns.
@@ -118,15 +159,10 @@ impl Sheet {
         found.into_iter().zip(fields).map(|(column, field)| column.ok_or_else(|| missing(field))).collect()
     }
 
-    /// Reads each of these columns as its type.
-    pub fn rows(self: &Rc<Self>, columns: &[(usize, DataType)]) -> Result<SheetRows> {
-        let columns = columns.iter().map(|(column, data_type)| Ok((*column, self.reader(*column, data_type)?)));
-        Ok(SheetRows { sheet: self.clone(), records: self.records(), columns: columns.collect::<Result<_>>()? })
-    }
-
     /// A column's first values as they will be read, or as they are written where they cannot be.
     pub fn first_values(&self, column: usize, data_type: &DataType, count: usize) -> Vec<String> {
-        let (reader, mut records, mut values) = (self.reader(column, data_type), self.records(), Vec::new());
+        let (reader, mut records, mut values) =
+            (self.reader(column, data_type), self.records(self.shape.start), Vec::new());
         while let Some(row) = records.next().ok().flatten().filter(|_| values.len() < count) {
             let cell = row.cells.get(column).unwrap_or(&Cell::MISSING);
             values.push(match reader.as_ref().map(|reader| reader.read(cell)) {
@@ -138,37 +174,21 @@ impl Sheet {
         values
     }
 
-    fn records(&self) -> Records {
-        Records::new(&self.text, self.shape.syntax, self.shape.start..self.shape.end.unwrap_or(self.text.len()))
+    fn records(&self, start: usize) -> Records {
+        Records::new(&self.text, self.shape.syntax, start..self.shape.end.unwrap_or(self.text.len()))
             .with_keys(self.survey.keys.clone())
     }
 
     fn reader(&self, column: usize, data_type: &DataType) -> Result<ValueReader> {
-        let has_decimal_comma = data_type.base().is_number() && self.has_decimal_comma(column)?;
-        let is_month_first = data_type.base().is_date_or_time() && self.is_month_first(column)?;
-        ValueReader::new(data_type, has_decimal_comma, is_month_first, &self.environment)
-    }
-
-    fn locate(&self, fault: Error, offset: usize, column: usize) -> Error {
-        let (line, name) = (self.text.line_at(offset), &self.survey.columns[column].name);
-        fault.during(format_args!("reading line {line} of {}, column {} ({name})", self.text.name, column + 1))
-    }
-}
-
-impl SheetRows {
-    /// `None` at the end.
-    pub fn next_block(&mut self, max_rows: usize) -> Result<Option<Block>> {
-        let mut builders = Vec::from_iter(self.columns.iter().map(|(_, reader)| ColumnBuilder::new(&reader.data_type)));
-        let mut rows = 0;
-        while rows < max_rows {
-            let Some(row) = self.records.next()? else { break };
-            for ((column, reader), builder) in self.columns.iter().zip(&mut builders) {
-                let cell = row.cells.get(*column).unwrap_or(&Cell::MISSING);
-                reader.push(builder, cell).map_err(|fault| self.sheet.locate(fault, row.offset, *column))?;
-            }
-            rows += 1;
-        }
-        Ok((rows > 0).then(|| Block::new(builders.into_iter().map(ColumnBuilder::finish).collect(), rows)))
+        let (base, tally) = (data_type.base(), &self.survey.columns[column]);
+        let reading = match (base.is_number(), base.is_date_or_time(), self.is_skimmed()) {
+            (true, _, true) => tally.decimal_mark.first_proof,
+            (true, _, false) => Some(self.has_decimal_comma(column)?),
+            (_, true, true) => tally.date_order.first_proof,
+            (_, true, false) => Some(self.is_month_first(column)?),
+            _ => None,
+        };
+        ValueReader::new(data_type, reading, &self.environment)
     }
 }
 

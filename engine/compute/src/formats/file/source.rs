@@ -57,9 +57,9 @@ impl Files {
         Rc::make_mut(&mut self.0).retain(|file| &*file.name != name);
     }
 
-    pub fn get(&self, name: &str) -> Result<&File> {
+    pub fn get(&self, name: &str) -> Result<&Rc<File>> {
         let missing = || error!(FileDoesntExist, "Mergescope has not been given a file named {name}").about(name);
-        self.0.iter().find(|file| &*file.name == name).map(Rc::as_ref).ok_or_else(missing)
+        self.0.iter().find(|file| &*file.name == name).ok_or_else(missing)
     }
 }
 
@@ -99,13 +99,13 @@ impl File {
         self.text.get_or_init(|| Text::new(&self.name, bytes)).clone()
     }
 
-    pub(super) async fn survey(&self, text: &Text, shape: &Shape, work: &Work) -> Result<Rc<Survey>> {
-        if let Some((_, survey)) = self.survey.borrow().as_ref().filter(|(surveyed, _)| surveyed == shape) {
-            return Ok(survey.clone());
-        }
-        let survey = Rc::new(Survey::of(text, shape, work).await?);
-        self.survey.replace(Some((shape.clone(), survey.clone())));
-        Ok(survey)
+    /// The survey of all rows, if one has been made for this shape.
+    pub(super) fn survey(&self, shape: &Shape) -> Option<Rc<Survey>> {
+        self.survey.borrow().as_ref().filter(|(surveyed, _)| surveyed == shape).map(|(_, survey)| survey.clone())
+    }
+
+    pub(super) fn keep_survey(&self, shape: &Shape, survey: Survey) {
+        self.survey.replace(Some((shape.clone(), Rc::new(survey))));
     }
 }
 

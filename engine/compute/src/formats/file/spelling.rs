@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use crate::types::text::digits_value;
 use crate::types::time::{Civil, MONTH_NAMES};
 
 /// Between thousands, whatever the decimal mark.
@@ -16,11 +17,22 @@ pub struct Dated<'a> {
     pub is_plain: bool,
 }
 
+impl Dated<'_> {
+    fn exists(&self) -> bool {
+        let (year, month, day) = self.date;
+        Civil::new(year, month, day).exists()
+    }
+}
+
 /// `str::trim`, at once where there is plainly nothing to take off.
 #[inline]
 pub fn trim(text: &str) -> &str {
     let is_solid = |end: Option<&u8>| end.is_some_and(u8::is_ascii_graphic);
     if is_solid(text.as_bytes().first()) && is_solid(text.as_bytes().last()) { text } else { text.trim() }
+}
+
+pub fn is_digits(text: &str) -> bool {
+    text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
 /// Whether what [`number`] gives has a fraction or an exponent, or is not finite.
@@ -59,7 +71,6 @@ pub fn is_code(text: &str) -> bool {
 
 /// With a decimal point, and no marks between thousands.
 pub fn number(text: &str, has_decimal_comma: bool) -> Option<Cow<'_, str>> {
-    let is_digits = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());
     let unsigned = text.strip_prefix(['-', '+', '−']).unwrap_or(text);
     let sign = if unsigned.len() == text.len() || text.starts_with('+') { "" } else { "-" };
     let signed = |digits: &str| Some(format!("{sign}{digits}").into());
@@ -106,23 +117,25 @@ pub fn number(text: &str, has_decimal_comma: bool) -> Option<Cow<'_, str>> {
 
 /// Reads `2024-01-31`, `31/01/2024`, `31-Jan-24`, `January 31, 2024` and the like, if that day exists.
 pub fn date(text: &str, is_month_first: bool) -> Option<Dated<'_>> {
-    let dated = plain_date(text).or_else(|| spelled_date(text, is_month_first))?;
-    let (year, month, day) = dated.date;
-    ((1..=12).contains(&month) && day > 0 && Civil::new(year, month, day).exists()).then_some(dated)
+    plain_date(text).or_else(|| spelled_date(text, is_month_first).filter(Dated::exists))
 }
 
-/// `2024-01-31` or `2024-01-31 09:30:00`.
-fn plain_date(text: &str) -> Option<Dated<'_>> {
-    const LARGEST: &[u8] = b"9999-99-99 29:59:59";
-    let (bytes, time) = (text.as_bytes(), text.get(11..).unwrap_or_default());
-    let fits =
-        |(byte, largest): (&u8, &u8)| byte == largest || (largest.is_ascii_digit() && (b'0'..*largest).contains(byte));
-    let value = |digits: &[u8]| digits.iter().fold(0, |value, digit| value * 10 + i64::from(digit - b'0'));
-    (matches!(bytes.len(), 10 | 19) && bytes.iter().zip(LARGEST).all(fits) && time < "24").then(|| Dated {
-        date: (value(&bytes[..4]), value(&bytes[5..7]), value(&bytes[8..10])),
-        time,
-        is_plain: true,
-    })
+/// `2024-01-31` or `2024-01-31 09:30:00`, if that day exists.
+pub fn plain_date(text: &str) -> Option<Dated<'_>> {
+    let (date, time) = text.as_bytes().split_first_chunk()?;
+    let has_time = || time.try_into().is_ok_and(|time| fits(time, b" 29:59:59") && (time[1], time[2]) < (b'2', b'4'));
+    if !fits(date, b"9999-99-99") || !(time.is_empty() || has_time()) {
+        return None;
+    }
+    let date = (digits_value(&date[..4]), digits_value(&date[5..7]), digits_value(&date[8..]));
+    Some(Dated { date, time: text.get(11..).unwrap_or_default(), is_plain: true }).filter(Dated::exists)
+}
+
+/// Whether each digit is at most that of `largest`, and all else is equal.
+#[inline]
+fn fits<const N: usize>(text: &[u8; N], largest: &[u8; N]) -> bool {
+    let least = |largest: u8| if largest.is_ascii_digit() { b'0' } else { largest };
+    text.iter().zip(largest).fold(true, |fits, (byte, &largest)| fits & (least(largest)..=largest).contains(byte))
 }
 
 fn spelled_date(text: &str, is_month_first: bool) -> Option<Dated<'_>> {

@@ -8,11 +8,9 @@ use super::source::Text;
 use super::spelling::{date, integer, is_code, is_float, is_nothing, is_truth_value, number, trim};
 use crate::bail;
 use crate::error::Result;
-use crate::runtime::Work;
-use crate::types::DataType;
 use crate::types::text::Json;
+use crate::types::{DataType, Field};
 
-const ROWS_PER_PAUSE: usize = 1024;
 const LONGEST_SIGHTING: usize = 60;
 const TOTAL_WORDS: [&str; 4] = ["total", "totals", "grand total", "sum"];
 
@@ -23,6 +21,17 @@ pub struct Survey {
     pub keys: Vec<String>,
     /// A last row that looks like totals, and the survey without it.
     pub totals: Option<(Sighting, Rc<Survey>)>,
+    /// The bytes at the end of the file that it does not cover.
+    pub unread: usize,
+}
+
+/// A survey under way.
+pub struct Surveyor {
+    survey: Survey,
+    text: Text,
+    syntax: Syntax,
+    header: Option<Vec<String>>,
+    records: Records,
 }
 
 #[derive(Clone, Default)]
@@ -69,41 +78,64 @@ struct NumberRange {
     greatest: i128,
 }
 
-impl Survey {
-    pub async fn of(text: &Text, shape: &Shape, work: &Work) -> Result<Self> {
-        let (mut survey, mut records) = (Self::default(), Records::new(text, shape.syntax, shape.start..text.len()));
-        let mut header = shape.header.clone();
-        while let Some(row) = records.next()? {
-            if shape.syntax != Syntax::Json {
-                check_width(text, &row, header.get_or_insert_with(|| vec![String::new(); row.cells.len()]))?;
+impl Surveyor {
+    pub fn new(text: &Text, shape: &Shape) -> Self {
+        let records = Records::new(text, shape.syntax, shape.start..text.len());
+        let (text, header) = (text.clone(), shape.header.clone());
+        Self { survey: Survey::default(), text, syntax: shape.syntax, header, records }
+    }
+
+    /// Surveys the rows that start in the next `bytes`. Says whether the file goes on.
+    pub fn advance(&mut self, bytes: usize) -> Result<bool> {
+        let (survey, until) = (&mut self.survey, self.records.rest.start + bytes);
+        while self.records.rest.start < until {
+            let Some(row) = self.records.next()? else {
+                survey.unread = 0;
+                return Ok(false);
+            };
+            if self.syntax != Syntax::Json {
+                check_width(&self.text, &row, self.header.get_or_insert_with(|| vec![String::new(); row.cells.len()]))?;
                 survey.totals = None;
-                survey.totals = survey.label_of_totals(&row).map(|label| (label, Rc::new(survey.clone())));
+                let label = label_of_totals(&row).filter(|_| survey.rows > 0);
+                survey.totals = label.map(|label| (Sighting::new(row.offset, label), Rc::new(survey.clone())));
             }
             survey.add(&row);
-            if survey.rows.is_multiple_of(ROWS_PER_PAUSE) {
-                work.spend(ROWS_PER_PAUSE * survey.columns.len()).await?;
-            }
         }
-        survey.keys = records.keys;
-        let headings = header.unwrap_or_else(|| survey.keys.clone());
-        survey.name_columns(&headings);
-        survey.totals.iter_mut().for_each(|(_, without)| Rc::make_mut(without).name_columns(&headings));
-        if survey.columns.is_empty() {
-            bail!(CannotExtractTableStructure, "{} is empty", text.name);
+        // Even with no byte left, the end has not been met.
+        survey.unread = self.records.rest.len().max(1);
+        Ok(true)
+    }
+
+    /// What it has found so far.
+    pub fn survey(&self) -> Result<Survey> {
+        let mut survey = Survey { keys: self.records.keys.clone(), ..self.survey.clone() };
+        let headings = self.header.as_ref().unwrap_or(&self.records.keys);
+        survey.name_columns(headings);
+        if let Some((_, without)) = &mut survey.totals {
+            let without = Rc::make_mut(without);
+            without.name_columns(headings);
+            without.unread = 0;
+        }
+        if survey.columns.is_empty() && survey.unread == 0 {
+            bail!(CannotExtractTableStructure, "{} is empty", self.text.name);
         }
         Ok(survey)
     }
 
+    /// Whether later rows cannot change which columns hold `fields`.
+    pub fn has_found(&self, survey: &Survey, fields: &[Field]) -> bool {
+        match &self.header {
+            Some(header) => survey.columns.len() == header.len() && survey.totals.is_none(),
+            None => fields.iter().all(|field| survey.keys.contains(&field.name)),
+        }
+    }
+}
+
+impl Survey {
     fn add(&mut self, row: &Row) {
         self.columns.resize_with(self.columns.len().max(row.cells.len()), Tally::default);
         self.columns.iter_mut().zip(&row.cells).for_each(|(tally, cell)| tally.add(cell, row.offset));
         self.rows += 1;
-    }
-
-    fn label_of_totals(&self, row: &Row) -> Option<Sighting> {
-        let label = row.cells.iter().find(|cell| !cell.text.is_empty())?.text.trim_end_matches(':');
-        let is_label = self.rows > 0 && TOTAL_WORDS.iter().any(|word| word.eq_ignore_ascii_case(label));
-        is_label.then(|| Sighting::new(row.offset, label))
     }
 
     /// Drops the empty columns at the end, and gives each other one a name of its own.
@@ -120,6 +152,11 @@ impl Survey {
             self.columns[column].name = name;
         }
     }
+}
+
+pub fn label_of_totals<'a>(row: &'a Row) -> Option<&'a str> {
+    let label = row.cells.iter().find(|cell| !cell.text.is_empty())?.text.trim_end_matches(':');
+    TOTAL_WORDS.iter().any(|word| word.eq_ignore_ascii_case(label)).then_some(label)
 }
 
 /// Empty cells at the end of a row may be there or not, where the header has no name for them.

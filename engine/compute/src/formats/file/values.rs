@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::records::{Cell, CellKind};
-use super::spelling::{Dated, date, integer, is_float, is_nothing, number, trim};
+use super::spelling::{Dated, date, is_digits, is_float, is_nothing, number, plain_date, trim};
 use crate::error::{Code, Error, Result};
 use crate::runtime::Environment;
 use crate::types::text::Parser;
@@ -15,20 +15,20 @@ const EXACT_FLOATS: f64 = 9e15;
 pub struct ValueReader {
     pub data_type: DataType,
     parser: Parser,
-    has_decimal_comma: bool,
-    is_month_first: bool,
+    /// For times that are written as ClickHouse writes them.
+    plain_parser: Parser,
+    /// Whether numbers have a decimal comma, or dates their month first. While that is not known, only the values that
+    /// mean the same either way can be read.
+    reading: Option<bool>,
 }
 
 impl ValueReader {
-    pub fn new(
-        data_type: &DataType,
-        has_decimal_comma: bool,
-        is_month_first: bool,
-        environment: &Environment,
-    ) -> Result<Self> {
+    pub fn new(data_type: &DataType, reading: Option<bool>, environment: &Environment) -> Result<Self> {
         let mut parser = Parser::new(data_type, environment)?;
         parser.is_checked = true;
-        Ok(Self { data_type: data_type.clone(), parser, has_decimal_comma, is_month_first })
+        let mut plain_parser = parser.clone();
+        plain_parser.wants_plain_times = true;
+        Ok(Self { data_type: data_type.clone(), parser, plain_parser, reading })
     }
 
     pub fn push(&self, builder: &mut ColumnBuilder, cell: &Cell) -> Result<()> {
@@ -48,7 +48,7 @@ impl ValueReader {
         }
         match base {
             DataType::Bool => self.parser.parse(text.as_bytes()),
-            _ if base.is_number() => self.read_number(text, self.has_decimal_comma && cell.kind != CellKind::Json),
+            _ if base.is_number() => self.read_number(text, cell.kind),
             _ if base.is_date_or_time() => self.read_date(text),
             _ if cell.kind == CellKind::Json => {
                 let mut builder = ColumnBuilder::new(&self.data_type);
@@ -59,23 +59,23 @@ impl ValueReader {
         }
     }
 
-    fn read_number(&self, text: &str, has_decimal_comma: bool) -> Result<Value> {
-        let mut plain = number(text, has_decimal_comma).ok_or_else(|| self.refusal(text, ""))?;
-        let is_integer = self.data_type.base().is_integer();
-        if is_integer && is_float(&plain) {
+    fn read_number(&self, text: &str, kind: CellKind) -> Result<Value> {
+        let reading = if kind == CellKind::Json { Some(false) } else { self.reading };
+        let plain = if is_digits(text) { Some(text.into()) } else { agreed(reading, |comma| number(text, comma)) };
+        let mut plain: Cow<str> = plain.ok_or_else(|| self.refusal(text, ""))?;
+        if self.data_type.base().is_integer() && is_float(&plain) {
             let whole = plain.parse::<f64>().ok().filter(|value| value.fract() == 0.0 && value.abs() < EXACT_FLOATS);
             plain = (whole.ok_or_else(|| self.refusal(text, ""))? as i64).to_string().into();
         }
-        let is_exact = |value: &Value| !is_integer || integer(&plain).is_none_or(|n| value.as_integer() == Some(n));
-        let value = self.parser.try_parse(plain.as_bytes()).ok().filter(is_exact);
-        value.ok_or_else(|| self.refusal(text, ", since it does not fit"))
+        self.parser.try_parse(plain.as_bytes()).map_err(|_| self.refusal(text, ", since it does not fit"))
     }
 
     fn read_date(&self, text: &str) -> Result<Value> {
         let base = self.data_type.base();
-        let Some(Dated { date: (year, month, day), time, is_plain }) = date(text, self.is_month_first) else {
+        let dated = plain_date(text).or_else(|| agreed(self.reading, |is_month_first| date(text, is_month_first)));
+        let Some(Dated { date: (year, month, day), time, is_plain }) = dated else {
             let whole = text.split('.').next().unwrap_or_default();
-            return match whole.bytes().all(|byte| byte.is_ascii_digit()).then_some(whole.len()) {
+            return match is_digits(whole).then_some(whole.len()) {
                 Some(8) if whole == text => self
                     .read_date(&format!("{}-{}-{}", &text[..4], &text[4..6], &text[6..]))
                     .map_err(|_| self.refusal(text, "")),
@@ -92,14 +92,22 @@ impl ValueReader {
         if !(first..=last).contains(&(year, month, day)) {
             return Err(self.refusal(text, ", since it is outside that type's range"));
         }
-        let time = if base.is_date() { "" } else { time };
-        let plain: Cow<str> =
-            if is_plain { text.into() } else { format!("{year:04}-{month:02}-{day:02} {time}").into() };
-        self.parser.try_parse(plain.trim_ascii_end().as_bytes()).map_err(|_| self.refusal(text, ""))
+        let value = if is_plain {
+            self.plain_parser.try_parse(text.as_bytes())
+        } else {
+            let time = if base.is_date() { "" } else { time };
+            self.parser.try_parse(format!("{year:04}-{month:02}-{day:02} {time}").trim_ascii_end().as_bytes())
+        };
+        value.map_err(|_| self.refusal(text, ""))
     }
 
     fn refusal(&self, text: &str, reason: &str) -> Error {
         let plain = self.parser.error(Code::CannotParseInputAssertionFailed, text.as_bytes());
         Error::new(plain.code(), format_args!("{}{reason}", plain.message()))
     }
+}
+
+/// The value under `reading`, or else the one that both readings give.
+fn agreed<T: PartialEq>(reading: Option<bool>, read: impl Fn(bool) -> Option<T>) -> Option<T> {
+    read(reading.unwrap_or(false)).filter(|value| reading.is_some() || read(true).as_ref() == Some(value))
 }

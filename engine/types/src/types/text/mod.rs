@@ -11,7 +11,7 @@ mod write;
 
 pub use escape::{quoted, unescape, write_string};
 pub use json::Json;
-pub use number::{power_of_ten, write_decimal, write_float, write_integer, write_padded};
+pub use number::{digits_value, power_of_ten, write_decimal, write_float, write_integer, write_padded};
 pub use parse::Parser;
 pub use time::{Moment, read_date_time, write_date, write_time};
 pub use write::{Writer, to_text};

@@ -126,7 +126,7 @@ pub(super) fn read_decimal(text: &mut &[u8], precision: u8, scale: u8) -> Read<I
 
 /// The value of at most 18 digits.
 #[inline]
-pub(super) fn digits_value(digits: &[u8]) -> i64 {
+pub fn digits_value(digits: &[u8]) -> i64 {
     digits.iter().fold(0, |value: i64, digit| value.wrapping_mul(10).wrapping_add(i64::from(digit & 15)))
 }
 
