@@ -78,7 +78,7 @@ async function timeAction([action, rounds]) {
   const act = {
     step: (round) => press(round % 2 ? 'Forward' : 'Back'),
     scrub(round) {
-      const slider = Object.assign(root.querySelector('.timeline [type=range]'), { value: 5 + (round % 4) });
+      const slider = Object.assign(root.querySelector('.timeline [type=range]'), { value: [8, 4, 7, 1, 5, 6][round % 6] });
       slider.dispatchEvent(new InputEvent('input', { bubbles: true }));
     },
     select: (round) => root.querySelectorAll('[data-table=many] [data-part]')[round].click(),

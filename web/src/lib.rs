@@ -4,6 +4,8 @@
 
 mod bindings;
 mod crash;
+#[cfg(target_family = "wasm")]
+mod memcmp;
 mod protocol;
 
 mod app;

@@ -12,8 +12,9 @@ pub use pages::{PagedRows, pager};
 
 use crate::widgets::dom;
 
-/// How many colours inserts take in turn.
-const INSERT_COLOURS: u32 = 8;
+/// The colours that inserts take in turn.
+const INSERT_CLASSES: [&str; 8] =
+    ["insert-1", "insert-2", "insert-3", "insert-4", "insert-5", "insert-6", "insert-7", "insert-8"];
 const BADGES: usize = 3;
 
 #[derive(Properties, PartialEq)]
@@ -81,8 +82,8 @@ pub fn banner(class: &'static str, columns: &[ColumnHead], content: Html) -> Htm
     html! { <tr {class}><td colspan={(columns.len() + 1).to_string()}>{content}</td></tr> }
 }
 
-pub fn insert_class(insert: u32) -> String {
-    format!("insert-{}", insert.saturating_sub(1) % INSERT_COLOURS + 1)
+pub fn insert_class(insert: u32) -> &'static str {
+    INSERT_CLASSES[insert.saturating_sub(1) as usize % INSERT_CLASSES.len()]
 }
 
 /// The numbers of the inserts that something came from, each in its colour.

@@ -112,7 +112,7 @@ fn click(app: &App, card: &Card, event: &MouseEvent) {
     let Some(part) = dom::data::<String>(event, "data-part") else { return };
     if dom::around(event, ".more").is_some() {
         pick_part(app, card, &part, Pick::Only);
-    } else if dom::around(event, "input, .tile").is_some() {
+    } else if dom::around(event, "input, .tiles").is_some() {
         pick_part(app, card, &part, if event.shift_key() { Pick::Extend } else { Pick::Toggle });
     } else {
         click_row(app, RowSource::Part { table: card.id.clone(), part }, event);

@@ -30,10 +30,13 @@ pub fn view(tiles: Vec<Tile>, detail: Detail) -> Html {
     let hash =
         |tile: &Tile| tile.name.bytes().fold(0_u32, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193));
     let runs = tiles.chunk_by(|_, next| (hash(next) >> 8) % USUAL_RUN != 0);
+    let key = |index, run: &[Tile]| if index == 0 { String::new() } else { run[0].name.clone() };
+    let runs = Vec::from_iter(runs.enumerate().map(|(index, run)| (key(index, run), run.len())));
+    let mut tiles = tiles.into_iter();
     html! {
         <div class={classes!("tiles", (detail == Detail::Names).then_some("named"), (detail == Detail::Dots).then_some("dots"))}>
-            for (index, run) in runs.enumerate() {
-                <Run key={if index == 0 { "" } else { run[0].name.as_str() }} tiles={run.to_vec()} {detail} />
+            for (key, length) in runs {
+                <Run {key} tiles={Vec::from_iter(tiles.by_ref().take(length))} {detail} />
             }
         </div>
     }
@@ -52,11 +55,14 @@ fn Run(RunProps { tiles, detail }: &RunProps) -> Html {
 
 fn tile_view(tile: &Tile, detail: Detail) -> Html {
     let origin = match tile.inserts[..] {
-        _ if tile.is_merged => Some("merged".to_owned()),
+        _ if tile.is_merged => Some("merged"),
         [insert] => Some(insert_class(insert)),
         _ => None,
     };
-    let note = if tile.note.is_empty() { String::new() } else { format!(", {}", tile.note) };
+    let shape = (detail != Detail::Dots).then_some("tile");
+    // `classes!` would allocate for each one that is absent too.
+    let class: Classes = [shape, origin].into_iter().chain(tile.marks).flatten().collect();
+    let comma = if tile.note.is_empty() { "" } else { ", " };
     let content = (detail == Detail::Names).then(|| {
         html! { <>{badges(&tile.inserts)}{&tile.name}<span class="part-size">{number(tile.rows)}</span></> }
     });
@@ -64,8 +70,8 @@ fn tile_view(tile: &Tile, detail: Detail) -> Html {
     html! {
         <button
             key={tile.name.as_str()}
-            class={classes!("tile", tile.marks, origin)}
-            title={format!("{}: {}{note}", tile.name, count(tile.rows, "row"))}
+            {class}
+            title={[&tile.name, ": ", &count(tile.rows, "row"), comma, &tile.note].concat()}
             aria-pressed={if tile.is_selected { "true" } else { "false" }}
             tabindex={if tile.is_tab_stop { "0" } else { "-1" }}
             data-rove=""

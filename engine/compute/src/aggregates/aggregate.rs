@@ -179,10 +179,6 @@ pub fn same_layout<T: States>(states: &dyn States) -> &T {
     (innermost(states) as &dyn Any).downcast_ref().expect("binding checked that the states have one layout")
 }
 
-pub fn all_rows(states: &dyn States) -> Vec<u32> {
-    (0..states.rows() as u32).collect()
-}
-
 pub fn build_column(data_type: &DataType, rows: usize, value: &dyn Fn(usize) -> Result<Value>) -> Result<Column> {
     let mut builder = ColumnBuilder::new(data_type);
     for row in 0..rows {

@@ -14,7 +14,7 @@ use crate::sql::quote_string;
 use crate::storage::{
     Combined, Eagerness, Layout, Loss, Moves, Part, PartName, Purpose, Rule, combine_parts, select_merge,
 };
-use crate::types::{Block, GroupIndex};
+use crate::types::{Block, GroupIndex, all_rows};
 use crate::{bail, error};
 
 /// Parts that can be merged.
@@ -190,7 +190,7 @@ impl Database {
         moves.keep_flagged(flags, Loss::Deleted);
         moves.combine(&layout.rule, &combined);
         let (mut survivors, mut output) = if table.parts.ttl_merges_stopped {
-            ((0..combined.block.rows as u32).collect(), combined.block.clone())
+            (all_rows(combined.block.rows), combined.block.clone())
         } else {
             ttl::apply(&table.definition.sql, &layout, &combined.block, environment, moves)?
         };

@@ -6,7 +6,7 @@ use crate::expr::{self, Expr};
 use crate::runtime::Environment;
 use crate::sql::ast::{self, TtlAction};
 use crate::storage::{ColumnSpec, Columns, Layout, Loss, Moves, Part, Purpose, Rule, combine};
-use crate::types::{Block, DataType, Field, GroupIndex, Value, rows_where};
+use crate::types::{Block, DataType, Field, GroupIndex, Value, all_rows, rows_where};
 use crate::{bail, error};
 
 pub fn check(sql: &ast::Create, layout: &Layout, environment: &Environment) -> Result<()> {
@@ -48,7 +48,7 @@ pub fn apply(
     environment: &Environment,
     moves: &mut Moves,
 ) -> Result<(Vec<u32>, Block)> {
-    let (mut origins, mut block): (Vec<u32>, _) = ((0..block.rows as u32).collect(), block.clone());
+    let (mut origins, mut block): (Vec<u32>, _) = (all_rows(block.rows), block.clone());
     for rule in &sql.storage.ttl {
         let expired = expired_rows(&rule.expr, rule.filter.as_ref(), layout, &block, environment)?;
         let kept = match &rule.action {

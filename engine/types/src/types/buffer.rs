@@ -29,14 +29,27 @@ impl<T: Copy> Buffer<T> {
 
 /// Appends the `items` at `rows`.
 pub fn extend_with<T: Copy>(out: &mut Vec<T>, items: &[T], rows: &[u32]) {
-    in_slices(rows, &mut |rows| out.extend(rows.iter().map(|&row| items[row as usize])));
+    in_slices(rows, |rows| out.extend(rows.iter().map(|&row| items[row as usize])));
 }
 
 /// Runs a long loop as many short calls. A browser starts with unoptimized code for a function, and switches to the
 /// fast version only at its next call.
 #[inline(never)]
-pub fn in_slices<T>(items: &[T], work: &mut dyn FnMut(&[T])) {
-    items.chunks(1 << 14).for_each(std::hint::black_box(work));
+pub fn in_ranges(length: usize, work: &mut dyn FnMut(Range<usize>)) {
+    const STEP: usize = 1 << 13;
+    (0..length).step_by(STEP).map(|start| start..length.min(start + STEP)).for_each(std::hint::black_box(work));
+}
+
+/// [`in_ranges`] over a slice.
+#[inline]
+pub fn in_slices<T>(items: &[T], mut work: impl FnMut(&[T])) {
+    in_ranges(items.len(), &mut |range| work(&items[range]));
+}
+
+/// The numbers of so many rows. Callers that are built for size would make a slow loop of this.
+#[inline(never)]
+pub fn all_rows(count: usize) -> Vec<u32> {
+    (0..count as u32).collect()
 }
 
 impl<T> Deref for Buffer<T> {

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::{Column, DataType, Native, Primitive, States, StringBuilder, Value};
+use super::{Column, DataType, Native, Primitive, States, StringBuilder, Value, append_bytes};
 use crate::with_primitive;
 
 /// Pushing [`Value::Null`] into a column that is not nullable pushes a zero or an empty value.
@@ -71,8 +71,10 @@ impl ColumnBuilder {
     pub fn push_bytes(&mut self, bytes: &[u8]) {
         match &mut self.0 {
             Layout::Strings { strings, fixed_length } => {
-                strings.bytes.extend_from_slice(bytes);
-                strings.bytes.extend(std::iter::repeat_n(0, fixed_length.saturating_sub(bytes.len())));
+                append_bytes(&mut strings.bytes, bytes);
+                if *fixed_length > bytes.len() {
+                    strings.bytes.extend(std::iter::repeat_n(0, *fixed_length - bytes.len()));
+                }
                 strings.end_row();
             }
             Layout::Nullable { nulls, values } => {

@@ -22,7 +22,7 @@ pub mod time;
 mod value;
 
 pub use block::{Block, Field, Schema, check_width};
-pub use buffer::Buffer;
+pub use buffer::{Buffer, all_rows, in_ranges};
 pub use builder::ColumnBuilder;
 pub use column::{ArrayColumn, Column, DictionaryColumn, NullableColumn, rows_where};
 pub use data_type::{DataType, EnumType, IntervalUnit, TupleType, VARIANT_NULL, is_bare_name};
@@ -33,6 +33,6 @@ pub use sort::{Runs, SortKey, sort, sort_into_runs, sort_items};
 pub use state_description::{ByteField, Chip, Combines, LevelMark, MergeLine, Picture, StateDescription, StateSummary};
 pub use state_writer::StateWriter;
 pub use states::{AggregateFunction, Grouping, Parameter, Signature, States};
-pub use strings::{StringBuilder, StringColumn};
+pub use strings::{StringBuilder, StringColumn, append_bytes};
 pub use supertype::{supertype, supertype_or_variant, variant_of, widest_precision};
 pub use value::Value;

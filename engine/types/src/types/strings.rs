@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::buffer::{in_ranges, in_slices};
 use super::{Buffer, Column};
 
 #[derive(Debug, Clone)]
@@ -18,8 +19,27 @@ pub struct StringBuilder {
     pub bytes: Vec<u8>,
 }
 
-/// Strings up to this long are copied as one fixed-size block, which beats a call to `memcpy`.
-const SHORT: usize = 16;
+/// Up to this length, copying fixed-size blocks beats a call to `memcpy`, which leaves WebAssembly.
+const SHORT: usize = 96;
+const BLOCK: usize = 16;
+
+#[inline]
+pub fn append_bytes(out: &mut Vec<u8>, bytes: &[u8]) {
+    #[inline(always)]
+    fn in_blocks<const N: usize>(out: &mut Vec<u8>, bytes: &[u8]) {
+        let (end, (blocks, _)) = (out.len() + bytes.len(), bytes[..bytes.len() - 1].as_chunks::<N>());
+        blocks.iter().for_each(|block| out.extend_from_slice(block));
+        // The last block overlaps the one before.
+        out.truncate(end - N);
+        out.extend_from_slice(&bytes[bytes.len() - N..][..N]);
+    }
+    match bytes.len() {
+        ..4 => bytes.iter().for_each(|&byte| out.push(byte)),
+        4..BLOCK => in_blocks::<4>(out, bytes),
+        BLOCK..=SHORT => in_blocks::<BLOCK>(out, bytes),
+        _ => out.extend_from_slice(bytes),
+    }
+}
 
 impl StringColumn {
     pub fn len(&self) -> usize {
@@ -65,24 +85,29 @@ impl StringColumn {
 
     pub fn take(&self, rows: &[u32]) -> Self {
         let (source_offsets, source): (&[u32], &[u8]) = (&self.offsets, &self.bytes);
-        let mut starts = Vec::with_capacity(rows.len());
-        let mut total = 0_u32;
-        let ends = rows.iter().map(|&row| {
-            let ends = &source_offsets[row as usize..row as usize + 2];
-            starts.push(ends[0]);
-            total = total.saturating_add(ends[1] - ends[0]);
-            total
+        let (mut starts, mut offsets) = (Vec::with_capacity(rows.len()), Vec::with_capacity(rows.len() + 1));
+        offsets.push(0_u32);
+        in_slices(rows, |rows| {
+            starts.extend(rows.iter().map(|&row| source_offsets[row as usize]));
+            let mut total = offsets[offsets.len() - 1];
+            offsets.extend(rows.iter().map(|&row| {
+                total = total.saturating_add(source_offsets[row as usize + 1] - source_offsets[row as usize]);
+                total
+            }));
         });
-        let offsets: Vec<u32> = std::iter::once(0).chain(ends).collect();
-        let mut bytes = vec![0; (total as usize).saturating_add(SHORT)];
-        for (&start, ends) in starts.iter().zip(offsets.windows(2)) {
-            let (start, to, length) = (start as usize, ends[0] as usize, (ends[1] - ends[0]) as usize);
-            match source.get(start..start + SHORT) {
-                Some(block) if length <= SHORT => bytes[to..to + SHORT].copy_from_slice(block),
-                _ => bytes[to..to + length].copy_from_slice(&source[start..start + length]),
+        let mut bytes = Vec::with_capacity((offsets[rows.len()] as usize).saturating_add(BLOCK));
+        in_ranges(rows.len(), &mut |rows| {
+            for (&start, ends) in starts[rows.clone()].iter().zip(offsets[rows.start..].windows(2)) {
+                let (rest, length) = (&source[start as usize..], (ends[1] - ends[0]) as usize);
+                match rest.first_chunk::<BLOCK>() {
+                    Some(block) if length <= BLOCK => {
+                        bytes.extend_from_slice(block);
+                        bytes.truncate(ends[1] as usize);
+                    }
+                    _ => append_bytes(&mut bytes, &rest[..length]),
+                }
             }
-        }
-        bytes.truncate(total as usize);
+        });
         Self { offsets: offsets.into(), bytes: bytes.into() }
     }
 }
@@ -112,9 +137,8 @@ impl StringBuilder {
         self.offsets.push(self.bytes.len() as u32);
     }
 
-    #[inline]
     pub fn push(&mut self, row: &[u8]) {
-        self.bytes.extend_from_slice(row);
+        append_bytes(&mut self.bytes, row);
         self.end_row();
     }
 
@@ -147,5 +171,18 @@ impl<S: AsRef<[u8]>> FromIterator<S> for StringColumn {
 impl From<StringColumn> for Column {
     fn from(strings: StringColumn) -> Self {
         Column::Strings(strings)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn strings_of_every_length_survive_copying() {
+        let strings =
+            Vec::from_iter((0..2 * SHORT as u8).map(|length| Vec::from_iter(length / 4..length / 4 + length)));
+        let backwards = Vec::from_iter((0..strings.len() as u32).rev());
+        assert!(StringColumn::from_iter(&strings).take(&backwards).iter().eq(strings.iter().rev().map(Vec::as_slice)));
     }
 }

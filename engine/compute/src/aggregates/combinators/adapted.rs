@@ -4,12 +4,12 @@
 use std::rc::Rc;
 
 use super::Combination;
-use crate::aggregates::aggregate::{add_rows_of, add_where, all_rows};
+use crate::aggregates::aggregate::{add_rows_of, add_where};
 use crate::aggregates::call::{Bound, Nulls};
 use crate::aggregates::state_types::simple_type;
 use crate::aggregates::support::columns::parallel_arrays;
 use crate::error::Result;
-use crate::types::{AggregateFunction, Chip, Column, DataType, Grouping, Picture, StateWriter, States};
+use crate::types::{AggregateFunction, Chip, Column, DataType, Grouping, Picture, StateWriter, States, all_rows};
 
 pub type Input = fn(&mut dyn States, Grouping, &[Column]) -> Result<()>;
 
@@ -59,7 +59,7 @@ pub fn state(combination: &Combination) -> Result<Bound> {
     let nested = combination.nested(combination.call.arguments)?;
     let stored = nested.merges.clone().unwrap_or_else(|| Rc::new(nested.clone()));
     let states = Adapted {
-        output: |states| Ok(Column::States(states.take(&all_rows(states)).into())),
+        output: |states| Ok(Column::States(states.take(&all_rows(states.rows())).into())),
         ..Adapted::unchanged(&nested)
     };
     Ok(combination.same_states(&nested, states, DataType::AggregateFunction(stored)))

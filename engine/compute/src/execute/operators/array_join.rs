@@ -58,7 +58,7 @@ impl ArrayJoin {
         }
         let arrays: Vec<Rc<ArrayColumn>> =
             self.arrays.iter().map(|array| array.slice(start..self.row).arrays()).collect();
-        if arrays.iter().any(|array| *array.offsets != *arrays[0].offsets) {
+        if arrays[1..].iter().any(|array| *array.offsets != *arrays[0].offsets) {
             bail!(SizesOfArraysDontMatch, "The arrays of one ARRAY JOIN have different lengths in the same row");
         }
         self.runtime.spend(length);

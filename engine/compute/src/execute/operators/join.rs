@@ -10,7 +10,7 @@ use crate::error::Result;
 use crate::expr::{Expr, gather};
 use crate::runtime::memory;
 use crate::sql::ast::{JoinKind, JoinStrictness};
-use crate::types::{self, Block, Column, DataType, GroupIndex, NO_GROUP, SortKey};
+use crate::types::{self, Block, Column, DataType, GroupIndex, NO_GROUP, SortKey, all_rows, rows_where};
 
 /// A stream of the columns of `types`, then the keys, then for `ASOF` the value to come closest to.
 pub struct JoinSide {
@@ -145,7 +145,7 @@ impl Join {
                 let key = SortKey { column: closest[0].clone(), descending: left_is.is_gt(), nulls_first: false };
                 types::sort(&[key], block.rows, usize::MAX)
             }
-            None => (0..block.rows as u32).collect(),
+            None => all_rows(block.rows),
         };
         let mut next = table.starts.clone();
         table.rows = vec![0; block.rows];
@@ -171,6 +171,14 @@ impl Join {
         let first_decides =
             rule.condition.is_none() && rule.strictness != JoinStrictness::All && rule.kind != JoinKind::Right;
         let mut pairs = Pairs::default();
+        let has_unique_keys = table.index.len() == table.block.rows && rule.asof.is_none() && rule.condition.is_none();
+        if has_unique_keys && probe.block.rows <= self.runtime.block_rows {
+            // Groups are numbered as they are met, so each is its own row.
+            let is_kept = probe.groups.iter().map(|&group| u8::from(keeps_unmatched | (group != NO_GROUP)));
+            pairs.left = rows_where(&Vec::from_iter(is_kept));
+            pairs.right = pairs.left.iter().map(|&row| probe.groups[row as usize]).collect();
+            probe.row = probe.block.rows;
+        }
         while probe.row < probe.block.rows && pairs.left.len() < self.runtime.block_rows {
             let mut places = match probe.groups[probe.row] {
                 NO_GROUP => 0..0,

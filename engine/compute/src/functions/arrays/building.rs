@@ -112,10 +112,10 @@ fn range(call: &Call) -> Result<Kernel> {
     call.require(element.bytes() <= 8)?;
     Kernel::new(DataType::array(element.into()), move |columns, rows| {
         let (mut runs, mut offsets, mut total) = (Vec::with_capacity(rows), vec![0], 0);
+        let arguments = Vec::from_iter(columns.iter().map(Column::numbers::<i64>));
+        let widen = |bits: i64| if element.is_signed() { i128::from(bits) } else { i128::from(bits as u64) };
         for index in 0..rows {
-            let argument = |at, default| {
-                columns.get(at).and_then(|column: &Column| column.value(index).as_integer()).unwrap_or(default)
-            };
+            let argument = |at: usize, default| arguments.get(at).map_or(default, |numbers| widen(numbers[index]));
             let (start, end) = if columns.len() == 1 { (0, argument(0, 0)) } else { (argument(0, 0), argument(1, 0)) };
             let step = argument(2, 1);
             if step == 0 || (columns.len() == 1 && end < 0) {

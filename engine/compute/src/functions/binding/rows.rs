@@ -1,6 +1,6 @@
 //! A function's arguments, read a row at a time.
 
-use crate::types::{Column, Value};
+use crate::types::{Column, DictionaryColumn, Value};
 
 /// Looks once per block at how each argument is held, so that reading a row costs little.
 pub struct Rows<'a> {
@@ -17,6 +17,7 @@ pub struct Row<'a> {
 
 enum View<'a> {
     Strings { offsets: &'a [u32], bytes: &'a [u8] },
+    Entries { codes: &'a [u32], offsets: &'a [u32], bytes: &'a [u8] },
     ConstantBytes(&'a [u8]),
     ConstantInteger(i64),
     Other,
@@ -26,6 +27,12 @@ impl<'a> Rows<'a> {
     pub fn new(columns: &'a [Column]) -> Self {
         let view = |column: &'a Column| match column {
             Column::Strings(strings) => View::Strings { offsets: strings.offsets(), bytes: strings.buffer() },
+            Column::Dictionary(DictionaryColumn { codes, values }) => match &**values {
+                Column::Strings(strings) => {
+                    View::Entries { codes, offsets: strings.offsets(), bytes: strings.buffer() }
+                }
+                _ => View::Other,
+            },
             Column::Constant(value, _) => match &**value {
                 Column::Strings(strings) => View::ConstantBytes(strings.get(0)),
                 Column::Numbers(numbers) => View::ConstantInteger(saturate(&numbers.value(0))),
@@ -49,16 +56,13 @@ impl<'a> Row<'a> {
 
     /// Empty for an argument that was left out.
     pub fn bytes(self, argument: usize) -> &'a [u8] {
-        match self.views.get(argument) {
-            Some(View::Strings { offsets, bytes }) => {
-                &bytes[offsets[self.index] as usize..offsets[self.index + 1] as usize]
-            }
-            Some(View::ConstantBytes(bytes)) => bytes,
-            _ => match self.columns.get(argument).map(|column| column.locate(self.index)) {
-                Some((Column::Strings(strings), row)) => strings.get(row),
-                _ => &[],
-            },
-        }
+        let (offsets, bytes, row) = match self.views.get(argument) {
+            Some(View::Strings { offsets, bytes }) => (offsets, bytes, self.index),
+            Some(View::Entries { codes, offsets, bytes }) => (offsets, bytes, codes[self.index] as usize),
+            Some(View::ConstantBytes(bytes)) => return bytes,
+            _ => return &[],
+        };
+        &bytes[offsets[row] as usize..offsets[row + 1] as usize]
     }
 
     /// NULL for an argument that was left out.

@@ -7,7 +7,7 @@ use crate::error::Result;
 use crate::functions::binding::{Call, Definition, Kernel, Row, define, expand, map_numbers};
 use crate::runtime::memory;
 use crate::types::DataType::{self, Array, FixedString, Int32, Map, Tuple, UInt8, UInt64};
-use crate::types::{Column, StringBuilder, Value};
+use crate::types::{Column, StringBuilder, Value, append_bytes};
 use crate::{bail, error};
 
 pub(super) const FUNCTIONS: &[Definition] = &[
@@ -233,9 +233,8 @@ fn concat(call: &Call) -> Result<Kernel> {
     } else if all(|of| matches!(of, Tuple(_))) {
         call.forward("tupleConcat", &everything)
     } else {
-        let kernel = as_strings(call, &|_| {
-            rewrite(|row, out| (0..row.count()).for_each(|at| out.extend_from_slice(row.bytes(at))))
-        });
+        let kernel =
+            as_strings(call, &|_| rewrite(|row, out| (0..row.count()).for_each(|at| append_bytes(out, row.bytes(at)))));
         kernel?.costly().infallible()
     }
 }

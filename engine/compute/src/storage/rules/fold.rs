@@ -16,7 +16,7 @@ pub fn fold(roles: &[Role], extra: &Role, fields: &[Field], input: &Block, runs:
     for (index, column) in input.columns.iter().enumerate() {
         columns.push(match roles.get(index).unwrap_or(extra) {
             _ if !is_read(&index) => column.take(&firsts),
-            Role::Sum => summing::sum(column, runs),
+            Role::Sum => summing::sum(column, &run_of_each_row, runs.len()),
             Role::Aggregate => aggregate(&fields[index].data_type, column, &run_of_each_row, runs.len())?,
             Role::SumMap { keys, values } => {
                 // FINAL takes the members that the query reads for the whole map, so one alone is not summed.

@@ -7,7 +7,7 @@ use super::fold::fold;
 use super::{Arguments, Role, Rule, holds_states};
 use crate::error::Result;
 use crate::storage::{Purpose, TableSettings};
-use crate::types::{Block, Buffer, Column, DataType, Field, Native, Runs, Value, rows_where};
+use crate::types::{Block, Column, DataType, Field, Native, Runs, Value, in_ranges, rows_where};
 use crate::{with_numbers, with_primitive};
 
 pub fn rule(arguments: &Arguments, key_columns: &[usize], settings: &TableSettings) -> Result<Rule> {
@@ -48,29 +48,26 @@ pub fn apply(
 }
 
 /// NULLs are skipped.
-pub fn sum(column: &Column, runs: &Runs) -> Column {
-    fn of_runs<T: Native>(values: &Buffer<T>, nulls: Option<&[u8]>, runs: &Runs) -> Column {
-        // Put in order first: the cache misses of a loop without branches overlap.
-        let mut ordered = values.take(&runs.order).into_vec();
-        if let Some(nulls) = nulls {
-            let is_null = runs.order.iter().map(|&row| nulls[row as usize] != 0);
-            ordered
-                .iter_mut()
-                .zip(is_null)
-                .filter(|(_, is_null)| *is_null)
-                .for_each(|(value, _)| *value = T::default());
-        }
-        let total = |ends: &[u32]| {
-            ordered[ends[0] as usize..ends[1] as usize].iter().copied().fold(T::default(), T::wrapping_sum)
-        };
-        runs.bounds.windows(2).map(total).collect()
+pub fn sum(column: &Column, run_of_each_row: &[u32], runs: usize) -> Column {
+    fn add<T: Native>(values: &[T], run_of_each_row: &[u32], runs: usize) -> Column {
+        let mut sums = vec![T::default(); runs];
+        in_ranges(values.len(), &mut |rows| {
+            for (&value, &run) in values[rows.clone()].iter().zip(&run_of_each_row[rows]) {
+                sums[run as usize] = sums[run as usize].wrapping_sum(value);
+            }
+        });
+        sums.into()
     }
-    let (nulls, values) = column.split_nulls();
-    let Column::Numbers(numbers) = values.plain() else { unreachable!("only numbers are summed") };
-    let sums = with_numbers!(numbers, values => of_runs(&values, nulls.as_deref(), runs));
-    let Some(nulls) = nulls else { return sums };
-    let all_null = runs.iter().map(|rows| u8::from(rows.iter().all(|&row| nulls[row as usize] != 0)));
-    Column::nullable(Vec::from_iter(all_null), sums)
+    let sums = |values: Column, run_of_each_row| {
+        let Column::Numbers(numbers) = values.plain() else { unreachable!("only numbers are summed") };
+        with_numbers!(numbers, values => add(&values, run_of_each_row, runs))
+    };
+    let (Some(nulls), values) = column.split_nulls() else { return sums(column.clone(), run_of_each_row) };
+    let present = rows_where(&Vec::from_iter(nulls.iter().map(|null| null ^ 1)));
+    let runs_of_present = Vec::from_iter(present.iter().map(|&row| run_of_each_row[row as usize]));
+    let mut all_null = vec![1; runs];
+    runs_of_present.iter().for_each(|&run| all_null[run as usize] = 0);
+    Column::nullable(all_null, sums(values.take(&present), &runs_of_present))
 }
 
 /// One `member` of a Nested column, after summing its `values` by its `keys` and dropping the entries that are all zero.

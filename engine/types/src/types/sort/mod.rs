@@ -10,7 +10,7 @@ use std::cmp::Ordering;
 
 pub use items::sort_items;
 
-use super::buffer::in_slices;
+use super::buffer::{in_ranges, in_slices};
 use super::{Column, Native, Numbers, StringColumn, Value};
 use crate::{with_numbers, with_primitive};
 use radix::Sorter;
@@ -41,10 +41,10 @@ impl Runs {
     /// A run for each of `count` groups, given the group of each row. Some may be empty.
     pub fn of_groups(groups: &[u32], count: usize) -> Self {
         let mut bounds = vec![0_u32; count + 1];
-        in_slices(groups, &mut |groups| groups.iter().for_each(|&group| bounds[group as usize + 1] += 1));
+        in_slices(groups, |groups| groups.iter().for_each(|&group| bounds[group as usize + 1] += 1));
         (0..count).for_each(|group| bounds[group + 1] += bounds[group]);
         let (mut next, mut order, mut rows) = (bounds.clone(), vec![0; groups.len()], 0..);
-        in_slices(groups, &mut |groups| {
+        in_slices(groups, |groups| {
             for (&group, row) in groups.iter().zip(&mut rows) {
                 order[next[group as usize] as usize] = row;
                 next[group as usize] += 1;
@@ -71,12 +71,18 @@ impl Runs {
         self.bounds.windows(2).map(|ends| &self.order[ends[0] as usize..ends[1] as usize])
     }
 
-    /// For each original row, the number of its run.
+    /// For each original row, the number of its run. No run may be empty.
     pub fn run_of_each_row(&self) -> Vec<u32> {
-        let mut runs = vec![0; self.order.len()];
-        for (rows, run) in self.iter().zip(0..) {
-            rows.iter().for_each(|&row| runs[row as usize] = run);
-        }
+        let (mut runs, mut run) = (vec![0; self.order.len()], 0);
+        in_ranges(self.order.len(), &mut |places| {
+            let (runs, bounds, mut current) = (&mut runs[..], &self.bounds[..], run);
+            for (&row, place) in self.order[places.clone()].iter().zip(places) {
+                // Counted, since a branch at the end of each short run would mostly be mispredicted.
+                current += usize::from(place as u32 == bounds[current + 1]);
+                runs[row as usize] = current as u32;
+            }
+            run = current;
+        });
         runs
     }
 }
@@ -143,7 +149,7 @@ impl Packer {
                 let missing = if key.nulls_first == key.descending { Ordering::Greater } else { Ordering::Less };
                 let compare = |left: &Value, right: &Value| left.compare(right, missing, missing);
                 let mut sorted = Vec::from_iter(&values);
-                sorted.sort_unstable_by(|left, right| compare(left, right));
+                sort_items(&mut sorted, &|left, right| compare(left, right));
                 let rank = |value| sorted.partition_point(|other| compare(other, value).is_lt()) as u64;
                 let ranks: Vec<u64> = values.iter().map(rank).collect();
                 self.add_ordinals(&ranks, key.descending, |rank| rank);
@@ -200,8 +206,9 @@ impl Packer {
     /// Adds each value's distance from the smallest, which often takes few bits.
     #[inline]
     fn add_ordinals<T: Copy>(&mut self, values: &[T], descending: bool, ordinal: impl Fn(T) -> u64) {
-        let widen = |(low, high): (u64, u64), &value| (low.min(ordinal(value)), high.max(ordinal(value)));
-        let (low, high) = values.iter().fold((u64::MAX, 0), widen);
+        let widen = |(low, high): (u64, u64), &value: &T| (low.min(ordinal(value)), high.max(ordinal(value)));
+        let (mut low, mut high) = (u64::MAX, 0);
+        in_slices(values, |values| (low, high) = values.iter().fold((low, high), widen));
         let (flip, start) = if descending { (u64::MAX, !high) } else { (0, low) };
         self.add_bits(values, bits_for(high.saturating_sub(low)), |value| (ordinal(value) ^ flip) - start);
     }
@@ -212,9 +219,12 @@ impl Packer {
             let taken = bits.min(32 - self.pending_bits);
             bits -= taken;
             let mask = u32::MAX >> (32 - taken);
-            for (pending, &value) in self.pending.iter_mut().zip(values) {
-                *pending = (u64::from(*pending) << taken) as u32 | (ordinal(value) >> bits) as u32 & mask;
-            }
+            let (pending, ordinal) = (&mut self.pending[..], &ordinal);
+            in_ranges(values.len(), &mut move |rows| {
+                for (pending, &value) in pending[rows.clone()].iter_mut().zip(&values[rows]) {
+                    *pending = pending.unbounded_shl(taken) | (ordinal(value) >> bits) as u32 & mask;
+                }
+            });
             self.pending_bits += taken;
             if self.pending_bits == 32 {
                 self.flush();
@@ -224,8 +234,8 @@ impl Packer {
 
     fn flush(&mut self) {
         if self.pending_bits > 0 {
-            let (pending, mask) = (&self.pending, u32::MAX >> (32 - std::mem::take(&mut self.pending_bits)));
-            self.sorter.refine(|row| pending[row] & mask);
+            let (pending, mask) = (&self.pending[..], u32::MAX >> (32 - std::mem::take(&mut self.pending_bits)));
+            self.sorter.refine(move |row| pending[row] & mask);
         }
     }
 }

@@ -3,11 +3,14 @@
 use std::ops::Range;
 
 use super::Runs;
-use crate::types::buffer::in_slices;
+use crate::types::buffer::{in_ranges, in_slices};
 
 /// Below this, comparing beats counting.
 const FEWEST_FOR_RADIX: usize = 256;
 const MOST_DIGIT_BITS: u32 = 11;
+
+/// Puts the next word into some items, and gives the bits in which any of them differs from the given item's.
+type Load<'a> = dyn Fn(&mut [u64], u64) -> u32 + 'a;
 
 pub struct Sorter {
     /// The current word in the high half and the row in the low half, so that equal words keep their rows in order.
@@ -35,16 +38,14 @@ impl Sorter {
     /// Orders the rows that still tie by `word`.
     #[inline]
     pub fn refine(&mut self, word: impl Fn(usize) -> u32) {
-        let items = &mut self.items[..];
-        in_slices(&self.ties, &mut |ties| {
-            for tie in ties {
-                for item in &mut items[tie.start as usize..tie.end as usize] {
-                    let row = *item as u32;
-                    *item = u64::from(word(row as usize)) << 32 | u64::from(row);
-                }
-            }
+        self.sort_ties(&move |items, other| {
+            let other = word(other as u32 as usize);
+            items.iter_mut().fold(0, |varying, item| {
+                let (row, word) = (*item as u32, word(*item as u32 as usize));
+                *item = u64::from(word) << 32 | u64::from(row);
+                varying | (word ^ other)
+            })
         });
-        self.sort_ties();
     }
 
     pub fn order(&self) -> Vec<u32> {
@@ -62,49 +63,60 @@ impl Sorter {
         Runs { order: self.order(), bounds }
     }
 
-    fn sort_ties(&mut self) {
+    fn sort_ties(&mut self, load: &Load) {
         let mut spare = Vec::new();
-        in_slices(&std::mem::take(&mut self.ties), &mut |ties| {
-            ties.iter().for_each(|tie| self.sort_tie(tie, &mut spare))
+        in_slices(&std::mem::take(&mut self.ties), |ties| {
+            for tie in ties {
+                let items = &mut self.items[tie.start as usize..tie.end as usize];
+                let (first, mut varying) = (items[0], 0);
+                if items.len() < FEWEST_FOR_RADIX {
+                    varying = load(items, first);
+                } else {
+                    in_ranges(items.len(), &mut |places| varying |= load(&mut items[places], first));
+                }
+                if varying == 0 { self.ties.push(tie.clone()) } else { self.sort_tie(tie, varying, &mut spare) }
+            }
         });
+        while self.ties.pop_if(|tie| tie.start as usize >= self.limit).is_some() {}
     }
 
-    #[inline]
-    fn sort_tie(&mut self, tie: &Range<u32>, spare: &mut Vec<u64>) {
+    fn sort_tie(&mut self, tie: &Range<u32>, varying: u32, spare: &mut Vec<u64>) {
         let (start, mut end) = (tie.start as usize, tie.end as usize);
         if (self.limit - start) < (end - start) / 8 {
             end = start + keep_smallest(&mut self.items[start..end], self.limit - start);
             self.items.truncate(end);
         }
-        let items = &mut self.items[start..end];
-        if items.len() >= FEWEST_FOR_RADIX {
-            radix_sort(items, spare);
-        } else if !items.is_sorted() {
+        let (items, ties, mut equal_from) = (&mut self.items[start..end], &mut self.ties, tie.start);
+        if items.len() < FEWEST_FOR_RADIX {
             items.sort_unstable();
-        }
-        let (mut equal_from, mut at, mut word) = (start, start, items[0] >> 32);
-        let (ties, limit) = (&mut self.ties, self.limit);
-        let mut close = |from: usize, to: usize| {
-            if to - from > 1 && from < limit {
-                ties.push(from as u32..to as u32);
-            }
-        };
-        let mut scan = |items: &[u64]| {
-            for &item in items {
-                if item >> 32 != word {
-                    close(equal_from, at);
-                    (equal_from, word) = (at, item >> 32);
-                }
-                at += 1;
-            }
-        };
-        if items.len() >= FEWEST_FOR_RADIX {
-            in_slices(items, &mut scan)
+            equal_from = note_ties(items, tie.start, equal_from, ties);
         } else {
-            scan(items)
+            radix_sort(items, varying, spare);
+            in_ranges(items.len() - 1, &mut |Range { start, end }| {
+                equal_from = note_ties(&items[start..=end], tie.start + start as u32, equal_from, ties);
+            });
         }
-        close(equal_from, end);
+        if end as u32 - equal_from > 1 {
+            ties.push(equal_from..end as u32);
+        }
     }
+}
+
+/// Adds the ties that end among `items`, which lie from `start`. `equal_from` is where the word of the first item
+/// starts, and the result is where that of the last does.
+fn note_ties(items: &[u64], start: u32, mut equal_from: u32, ties: &mut Vec<Range<u32>>) -> u32 {
+    let known = ties.len();
+    ties.resize(known + items.len() / 2 + 2, 0..0);
+    let (room, mut found) = (&mut ties[known..], 0);
+    // Writing always and advancing only on a tie leaves no branch to mispredict.
+    for (pair, place) in items.windows(2).zip(start + 1..) {
+        let differs = (pair[0] ^ pair[1]) >> 32 != 0;
+        room[found] = equal_from..place;
+        found += usize::from(differs & (place - equal_from > 1));
+        equal_from = equal_from.max(place * u32::from(differs));
+    }
+    ties.truncate(known + found);
+    equal_from
 }
 
 /// Moves the `wanted` smallest items, and those that tie with them, to the front. Returns how many they are.
@@ -119,15 +131,13 @@ fn keep_smallest(items: &mut [u64], wanted: usize) -> usize {
     kept
 }
 
-/// Stable, on the bits of the high half that differ between items.
-fn radix_sort(items: &mut [u64], spare: &mut Vec<u64>) {
+/// Stable, on the `varying` bits of the high half.
+fn radix_sort(items: &mut [u64], varying: u32, spare: &mut Vec<u64>) {
     if items.is_sorted() {
         return;
     }
-    let (first, mut varying) = (items[0], 0);
-    in_slices(items, &mut |items| varying |= items.iter().fold(0, |varying, item| varying | (item ^ first)) >> 32);
     let lowest = varying.trailing_zeros();
-    let bits = (64 - varying.leading_zeros()).saturating_sub(lowest).max(1);
+    let bits = 32 - varying.leading_zeros() - lowest;
     let passes = bits.div_ceil(MOST_DIGIT_BITS.min(items.len().ilog2()));
     let digit_bits = bits.div_ceil(passes);
     spare.resize(spare.len().max(items.len()), 0);
@@ -136,10 +146,10 @@ fn radix_sort(items: &mut [u64], spare: &mut Vec<u64>) {
         (from, to) = (to, from);
         let shift = (32 + lowest + pass * digit_bits).min(63);
         let (mut places, mask) = ([0_u32; 1 << MOST_DIGIT_BITS], (1 << digit_bits) - 1);
-        in_slices(from, &mut |items| count_digits(items, shift, mask, &mut places));
+        in_slices(from, |items| count_digits(items, shift, mask, &mut places));
         let mut total = 0;
         places[..=mask].iter_mut().for_each(|place| total += std::mem::replace(place, total));
-        in_slices(from, &mut |items| scatter(items, shift, mask, &mut places, to));
+        in_slices(from, |items| scatter(items, shift, mask, &mut places, to));
     }
     if passes % 2 == 1 {
         from.copy_from_slice(to);
