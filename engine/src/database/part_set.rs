@@ -79,7 +79,11 @@ impl PartSet {
 
     /// The active parts, a slice per partition.
     pub fn partitions(&self) -> impl Iterator<Item = &[Rc<Part>]> {
-        self.active.chunk_by(|left, right| left.name.partition_id == right.name.partition_id)
+        let mut rest = &self.active[..];
+        std::iter::from_fn(move || {
+            let id = &rest.first()?.name.partition_id;
+            rest.split_off(..rest.partition_point(|part| part.name.partition_id == *id))
+        })
     }
 
     /// The active parts that a mutation has yet to rewrite.

@@ -26,6 +26,9 @@ use record::{Task, Watch};
 /// Above this much memory in use, snapshots are dropped, to be rebuilt by replay if they are wanted again.
 const MEMORY_BUDGET: u64 = memory::LIMIT / 3;
 
+/// So many steps before the one that has just run keep their snapshots, however many parts those list.
+const RECENT_SNAPSHOTS: usize = 16;
+
 pub struct Workspace {
     /// Milliseconds from any fixed start. Only reports use it, never a result.
     stopwatch: fn() -> f64,
@@ -160,6 +163,11 @@ impl Workspace {
         }
         if self.stops_at(position) {
             self.target = position;
+        }
+        if let Some(passed) = position.checked_sub(RECENT_SNAPSHOTS)
+            && !passed.is_multiple_of(self.records[passed].snapshot_spacing)
+        {
+            self.records[passed].forget();
         }
         self.drop_snapshots(position, self.budget);
     }

@@ -18,6 +18,11 @@ use crate::sql::split_script;
 
 /// A result above this size is worth dropping when memory is short.
 const LARGE_RESULT_BYTES: u64 = 1 << 20;
+/// A snapshot lists all the parts of the tables that its step changed. Those that are kept list at most this many for
+/// each step, so that history does not grow with the square of a script's length.
+const LISTED_PARTS_PER_STEP: usize = 1024;
+/// A step that handles fewer rows is quick to run again.
+const FEW_ROWS: u64 = 10_000;
 
 #[derive(Clone, PartialEq)]
 pub(super) struct Task {
@@ -47,6 +52,8 @@ pub struct Record {
     pub milliseconds: f64,
     /// Whether it, or the steps before it, may hold memory that later steps do not share.
     pub(super) leaves_garbage: bool,
+    /// Of steps like this one, one in so many keeps its snapshot.
+    pub(super) snapshot_spacing: usize,
     outcome: RefCell<Option<Rc<Outcome>>>,
 }
 
@@ -102,8 +109,15 @@ impl Record {
     ) -> Self {
         let after = &outcome.database;
         let changed = after.tables().filter(|table| !before.table(&table.id).is_ok_and(|old| Rc::ptr_eq(old, table)));
-        let touched =
-            changed.map(|table| table.id.clone()).chain(outcome.reads().map(|read| read.table.clone())).collect();
+        let changed = Vec::from_iter(changed);
+        let (ledger, listed) =
+            (Ledger::of(&outcome), changed.iter().map(|table| table.parts.active.len()).sum::<usize>());
+        let is_quick = ledger.cost + ledger.rows_written < FEW_ROWS && ledger.entries.len() < 16;
+        let touched = changed
+            .iter()
+            .map(|table| table.id.clone())
+            .chain(outcome.reads().map(|read| read.table.clone()))
+            .collect();
         let ran = watch.statements_started.get();
         let statements_run = previous.map_or(0, |record| record.statements_run) + ran;
         let error = outcome.result.as_ref().err().cloned();
@@ -111,7 +125,8 @@ impl Record {
         Self {
             succeeded: ran.saturating_sub(error.is_some().into()) as usize,
             leaves_garbage: leaves_garbage(&account, &outcome),
-            ledger: Ledger::of(&outcome),
+            snapshot_spacing: if is_quick { listed.div_ceil(LISTED_PARTS_PER_STEP).next_power_of_two() } else { 1 },
+            ledger,
             outcome: RefCell::new(Some(Rc::new(outcome))),
             task,
             account,

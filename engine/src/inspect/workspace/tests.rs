@@ -62,6 +62,18 @@ fn going_back_shows_what_a_fresh_run_would_with_or_without_snapshots() {
 }
 
 #[test]
+fn steps_that_list_many_parts_share_snapshots() {
+    let many = "CREATE TABLE t (k UInt32) PARTITION BY k % 2 ORDER BY k; INSERT INTO t SELECT number FROM numbers(2100)
+        SETTINGS max_block_size = 1, min_insert_block_size_rows = 0, min_insert_block_size_bytes = 0;";
+    let document = Document::new("", &format!("{many}{}", "INSERT INTO t VALUES (1);".repeat(34)));
+    let mut workspace = Workspace::new(|| 0.0);
+    workspace.go(&document);
+    let kept = Vec::from_iter((2..=21).filter(|&position| workspace.records[position].outcome().is_some()));
+    assert_eq!(kept, [2, 4, 8, 12, 16, 20, 21]);
+    assert_eq!(contents(&workspace.go(&document.at(7))).len(), 2105);
+}
+
+#[test]
 fn an_edit_replays_from_its_own_step_only() {
     let (document, mut workspace) = (Document::new("", SCRIPT), Workspace::running(SCRIPT));
     let old = workspace.records.clone();
