@@ -90,6 +90,8 @@ fn text_stays_as_it_is_written() {
     let tsv = "SELECT s FROM file('f', TSVWithNames) FORMAT TSVRaw";
     assert_eq!(read("s\tn\na\\tb\t1\n\"Hi\" he said\t2\n", tsv), "a\tb\n\"Hi\" he said\n");
     assert_eq!(read("s\tn\nC:\\temp\\data\t1\n\"5\"\" nail\"\t2\n", tsv), "C:\\temp\\data\n5\" nail\n");
+    let json = r#"{"s":"a\/b\\n\"\t\b\f\r"}{"s":"\\u \u00e9\ud83d\ude00"}"#;
+    assert_eq!(read(json, "SELECT s FROM file('f') FORMAT TSVRaw"), "a/b\\n\"\t\x08\x0C\r\n\\u é😀\n");
     assert_eq!(read("n,a,b\n1,10.100.200.100,+49123456\n", ALL), "1\t10.100.200.100\t+49123456\n");
     assert_eq!(read("s,n\n\" a\nb \",1\nNA,2\n", "SELECT s FROM file('f')"), " a\\nb \nNA\n");
 }
@@ -215,6 +217,18 @@ fn reading_pauses_before_the_first_row_and_reports_progress() {
 
 proptest! {
     #![proptest_config(seeded(400))]
+
+    #[test]
+    fn a_skimmed_file_reads_as_a_surveyed_one(
+        tail in r#"((x|Total|);(1|1\.234|1,234|0,5|0\.5|1 200|n/a|);(2024-01-02|01/02/2024|13/02/2024|02/13/2024|);?\n){0,4}"#,
+    ) {
+        let answer = |gap: usize| {
+            let mut database = with_file(format!("k;n;d\nx;1;2024-01-31\n{}x;2;2024-01-31\n{tail}", "\n".repeat(gap)));
+            let sql = "SELECT * FROM file('f', CSVWithNames, 'k String, n Nullable(Float64), d Date')";
+            database.query(sql, "TSV").map_err(|error| (error.code(), error.subject().map(str::to_owned)))
+        };
+        prop_assert_eq!(answer(70_000), answer(0));
+    }
 
     #[test]
     fn no_file_panics(file in r#"(\PC|[0-9,;."\t\r\n /:eE\\{}\[\]−-]|1,2\n|31/01/24|Jan|total|sep=|\{"a":|\x{FEFF}){0,30}"#) {

@@ -95,6 +95,8 @@ impl Operator for Aggregate {
 
 impl Aggregate {
     fn finish(&mut self, mut set: GroupingSet) -> Result<Block> {
+        // The result can then use its memory.
+        set.index = GroupIndex::default();
         let mut block = self.result(&set, self.next_set)?;
         self.next_set += 1;
         if let Some(having) = &self.having {

@@ -107,8 +107,7 @@ impl Records {
             cells.push(match text {
                 text if text.is_empty() || text == "\\N" => Cell::MISSING,
                 text if has_escapes && text.contains('\\') => {
-                    let text = String::from_utf8_lossy(&unescape(text.as_bytes())).into_owned().into();
-                    Cell { text, kind: CellKind::Field }
+                    Cell { text: unescaped(&text).into(), kind: CellKind::Field }
                 }
                 text => Cell { text, kind: CellKind::Field },
             });
@@ -139,14 +138,28 @@ impl Records {
             } else if cells[column].kind != CellKind::Missing {
                 return Err(self.text.fault(offset, format_args!("has the key {key} twice")));
             }
-            cells[column] = match value.starts_with('"').then(|| Json::open(value)).flatten() {
-                Some(Json::String(text)) => Cell { text, kind: CellKind::JsonString },
-                _ if value == "null" => Cell::MISSING,
-                _ => Cell { text: value.into(), kind: CellKind::Json },
-            };
+            cells[column] = json_cell(value);
         }
         Ok(Some(Row { offset, cells }))
     }
+}
+
+/// `json` is known to be valid.
+fn json_cell(json: &str) -> Cell<'_> {
+    let text = match json.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) {
+        None if json == "null" => return Cell::MISSING,
+        None => None,
+        Some(inside) if memchr::memchr(b'\\', inside.as_bytes()).is_none() => Some(inside.into()),
+        // But for these, JSON's escapes are among those of TSV, which are quicker to read.
+        Some(inside) if !inside.as_bytes().windows(2).any(|pair| pair == b"\\u") => Some(unescaped(inside).into()),
+        Some(_) => Json::open(json).and_then(|json| if let Json::String(text) = json { Some(text) } else { None }),
+    };
+    text.map_or(Cell { text: json.into(), kind: CellKind::Json }, |text| Cell { text, kind: CellKind::JsonString })
+}
+
+fn unescaped(text: &str) -> String {
+    String::from_utf8(unescape(text.as_bytes()).into_owned())
+        .unwrap_or_else(|fault| String::from_utf8_lossy(fault.as_bytes()).into_owned())
 }
 
 fn quoted(field: &str) -> String {

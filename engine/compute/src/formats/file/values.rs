@@ -12,8 +12,21 @@ use crate::types::{ColumnBuilder, DataType, Value};
 /// Floats hold every whole number below this.
 const EXACT_FLOATS: f64 = 9e15;
 
+/// How a type's values may be spelled.
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    String,
+    FixedString,
+    Bool,
+    Integer,
+    Fraction,
+    Time,
+    Other,
+}
+
 pub struct ValueReader {
     pub data_type: DataType,
+    kind: Kind,
     parser: Parser,
     /// For times that are written as ClickHouse writes them.
     plain_parser: Parser,
@@ -28,28 +41,37 @@ impl ValueReader {
         parser.is_checked = true;
         let mut plain_parser = parser.clone();
         plain_parser.wants_plain_times = true;
-        Ok(Self { data_type: data_type.clone(), parser, plain_parser, reading })
+        let kind = match data_type.base() {
+            DataType::String => Kind::String,
+            DataType::FixedString(_) => Kind::FixedString,
+            DataType::Bool => Kind::Bool,
+            base if base.is_integer() => Kind::Integer,
+            base if base.is_number() => Kind::Fraction,
+            base if base.is_date_or_time() => Kind::Time,
+            _ => Kind::Other,
+        };
+        Ok(Self { data_type: data_type.clone(), kind, parser, plain_parser, reading })
     }
 
     pub fn push(&self, builder: &mut ColumnBuilder, cell: &Cell) -> Result<()> {
-        match self.data_type.base() {
-            DataType::String if cell.kind != CellKind::Missing => builder.push_bytes(cell.text.as_bytes()),
+        match self.kind {
+            Kind::String if cell.kind != CellKind::Missing => builder.push_bytes(cell.text.as_bytes()),
             _ => builder.push(&self.read(cell)?),
         }
         Ok(())
     }
 
     pub fn read(&self, cell: &Cell) -> Result<Value> {
-        let (base, text) = (self.data_type.base(), trim(&cell.text));
-        if base.is_string() && cell.kind != CellKind::Missing {
+        let text = trim(&cell.text);
+        if matches!(self.kind, Kind::String | Kind::FixedString) && cell.kind != CellKind::Missing {
             return self.parser.parse(cell.text.as_bytes());
         } else if text.is_empty() || (self.data_type.is_nullable() && is_nothing(text)) {
             return Ok(self.data_type.value_when_omitted());
         }
-        match base {
-            DataType::Bool => self.parser.parse(text.as_bytes()),
-            _ if base.is_number() => self.read_number(text, cell.kind),
-            _ if base.is_date_or_time() => self.read_date(text),
+        match self.kind {
+            Kind::Bool => self.parser.parse(text.as_bytes()),
+            Kind::Integer | Kind::Fraction => self.read_number(text, cell.kind),
+            Kind::Time => self.read_date(text),
             _ if cell.kind == CellKind::Json => {
                 let mut builder = ColumnBuilder::new(&self.data_type);
                 self.parser.push_json(&mut builder, text)?;
@@ -63,7 +85,7 @@ impl ValueReader {
         let reading = if kind == CellKind::Json { Some(false) } else { self.reading };
         let plain = if is_digits(text) { Some(text.into()) } else { agreed(reading, |comma| number(text, comma)) };
         let mut plain: Cow<str> = plain.ok_or_else(|| self.refusal(text, ""))?;
-        if self.data_type.base().is_integer() && is_float(&plain) {
+        if self.kind == Kind::Integer && is_float(&plain) {
             let whole = plain.parse::<f64>().ok().filter(|value| value.fract() == 0.0 && value.abs() < EXACT_FLOATS);
             plain = (whole.ok_or_else(|| self.refusal(text, ""))? as i64).to_string().into();
         }

@@ -1,5 +1,7 @@
 //! What a function's `bind` returns: a result type and the code that fills it.
 
+use std::cell::Cell;
+
 use super::{Call, Row, Rows};
 use crate::error::Result;
 use crate::functions::{Lambda, Monotonicity};
@@ -145,14 +147,18 @@ impl Kernel {
 
     #[inline(never)]
     fn boxed_per_string(body: Box<WriteRow>) -> Result<Self> {
+        // Judged by the last block, so that the buffer seldom has to grow.
+        let bytes_per_row = Cell::new(16);
         let kernel = Self::new(DataType::String, move |columns, count| {
-            let (rows, mut strings) = (Rows::new(columns), StringBuilder::with_capacity(count, 16 * count));
+            let (rows, room) = (Rows::new(columns), count.saturating_mul(bytes_per_row.get()).min(16 << 20));
+            let mut strings = StringBuilder::with_capacity(count, room);
             for index in 0..count {
                 body(rows.at(index), &mut strings.bytes)?;
                 strings.end_row();
                 // Room for the buffer to double.
                 memory::reserve(2 * strings.bytes.len() as u64)?;
             }
+            bytes_per_row.set(strings.bytes.len() / count + 1);
             Ok(strings.finish().into())
         });
         kernel.map(Self::costly)

@@ -205,8 +205,9 @@ impl DataType {
 
     /// Integers of every width, and Bool.
     pub fn is_integer(&self) -> bool {
-        let is_plain_integer = |primitive: Primitive| !primitive.is_float() && Self::from(primitive) == *self.plain();
-        matches!(self.plain(), Self::Bool) || self.primitive().is_some_and(is_plain_integer)
+        use DataType::*;
+        matches!(self.plain(), Bool | UInt8 | UInt16 | UInt32 | UInt64 | UInt128 | UInt256)
+            || matches!(self.plain(), Int8 | Int16 | Int32 | Int64 | Int128 | Int256)
     }
 
     pub fn is_float(&self) -> bool {

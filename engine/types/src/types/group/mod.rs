@@ -3,11 +3,13 @@
 //! Every key is reduced to one `u64`. Numbers are packed side by side; strings are first replaced by their number in a
 //! table of strings; and whatever no longer fits in 64 bits is replaced by its number in a table of its own.
 
-mod tables;
+mod numbers;
+mod strings;
 
-use super::{Column, Native, Numbers, StringBuilder};
+use super::{Column, Native, Numbers, StringBuilder, StringColumn};
 use crate::with_primitive;
-use tables::{NumberTable, StringTable};
+use numbers::NumberTable;
+use strings::StringTable;
 
 /// The id of a key that was never inserted.
 pub const NO_GROUP: u32 = u32::MAX;
@@ -55,6 +57,12 @@ struct Lane {
     bits: u32,
 }
 
+impl Lane {
+    fn of_ids(ids: &[u32]) -> Self {
+        Self { values: ids.iter().map(|&id| id.into()).collect(), bits: 32 }
+    }
+}
+
 /// One walk over the key columns, which meets the tables of the index in the same order every time.
 struct Pass<'a> {
     index: &'a mut GroupIndex,
@@ -96,7 +104,7 @@ impl<'a> Pass<'a> {
             }
             Column::Dictionary(_) => self.lane(&column.plain()),
             Column::Numbers(numbers) if numbers.primitive().bytes() <= 8 => number_lane(numbers),
-            Column::Strings(strings) => self.string_lane(&mut strings.iter()),
+            Column::Strings(strings) => self.string_lane(strings),
             Column::Tuple(elements, rows) => self.lane_of_all(elements, *rows),
             Column::Nullable(nullable) => {
                 let mut lane = self.lane(&nullable.values);
@@ -114,15 +122,13 @@ impl<'a> Pass<'a> {
                     column.write_identity(row, &mut identities.bytes);
                     identities.end_row();
                 }
-                self.string_lane(&mut identities.finish().iter())
+                self.string_lane(&identities.finish())
             }
         }
     }
 
-    fn string_lane<'s>(&mut self, strings: &mut impl Iterator<Item = &'s [u8]>) -> Lane {
-        let table = next_table(&mut self.index.strings, &mut self.strings_used);
-        let id = |string| u64::from(if self.inserts { table.insert(string) } else { table.find(string) });
-        Lane { values: strings.map(id).collect(), bits: 32 }
+    fn string_lane(&mut self, strings: &StringColumn) -> Lane {
+        Lane::of_ids(&next_table(&mut self.index.strings, &mut self.strings_used).ids(strings, self.inserts))
     }
 
     fn join(&mut self, mut high: Lane, mut low: Lane) -> Lane {
@@ -139,7 +145,7 @@ impl<'a> Pass<'a> {
     fn shorten(&mut self, lane: Lane) -> Lane {
         let table = next_table(&mut self.index.prefixes, &mut self.prefixes_used);
         let ids = if self.inserts { table.insert(&lane.values).ids } else { table.find(&lane.values) };
-        Lane { values: ids.iter().map(|&id| id.into()).collect(), bits: 32 }
+        Lane::of_ids(&ids)
     }
 }
 

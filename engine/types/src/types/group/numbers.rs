@@ -1,13 +1,6 @@
-//! Tables that give each distinct number or string the next free id.
-
-use std::hash::Hasher;
-
-use foldhash::SharedSeed;
-use foldhash::fast::FoldHasher;
-use hashbrown::HashTable;
+//! Gives each distinct number the next free id.
 
 use super::{Groups, NO_GROUP};
-use crate::types::StringBuilder;
 
 /// Small keys index an array directly. The first large one turns the table into a linear-probing hash table.
 #[derive(Debug, Default)]
@@ -133,48 +126,4 @@ fn place_of(slots: &[Slot], key: u64) -> usize {
         }
         place = (place + 1) & (slots.len() - 1);
     }
-}
-
-#[derive(Debug, Default)]
-pub struct StringTable {
-    /// The id of each string, and its hash so that growing need not read the strings.
-    ids: HashTable<(u32, u32)>,
-    strings: StringBuilder,
-}
-
-impl StringTable {
-    #[inline]
-    pub fn insert(&mut self, string: &[u8]) -> u32 {
-        let hash = hash_of(string);
-        self.find_hashed(string, hash).unwrap_or_else(|| {
-            let id = self.strings.len() as u32;
-            self.strings.push(string);
-            self.ids.insert_unique(widen(hash), (id, hash), |&(_, hash)| widen(hash));
-            id
-        })
-    }
-
-    #[inline]
-    pub fn find(&self, string: &[u8]) -> u32 {
-        self.find_hashed(string, hash_of(string)).unwrap_or(NO_GROUP)
-    }
-
-    #[inline]
-    fn find_hashed(&self, string: &[u8], hash: u32) -> Option<u32> {
-        let matches = |&(id, other): &(u32, u32)| other == hash && self.strings.get(id as usize) == string;
-        self.ids.find(widen(hash), matches).map(|&(id, _)| id)
-    }
-}
-
-#[inline]
-fn hash_of(string: &[u8]) -> u32 {
-    let mut hasher = FoldHasher::with_seed(0, SharedSeed::global_fixed());
-    hasher.write(string);
-    hasher.finish() as u32
-}
-
-/// hashbrown reads both ends of a hash.
-#[inline]
-fn widen(hash: u32) -> u64 {
-    u64::from(hash) << 32 | u64::from(hash)
 }

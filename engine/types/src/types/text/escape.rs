@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use super::{Read, Style, eat};
 use crate::error::Code;
+use crate::types::append_bytes;
 
 pub fn write_string(text: &[u8], style: Style, out: &mut Vec<u8>) {
     let quote: &[u8] = match style {
@@ -42,14 +43,17 @@ pub fn write_string(text: &[u8], style: Style, out: &mut Vec<u8>) {
 
 /// Decodes the backslash escapes of a TSV field or a quoted string.
 pub fn unescape(text: &[u8]) -> Cow<'_, [u8]> {
-    if !text.contains(&b'\\') {
+    let (mut out, mut rest) = (Vec::new(), text);
+    while let Some(length) = memchr::memchr(b'\\', rest) {
+        out.reserve(rest.len());
+        append_bytes(&mut out, &rest[..length]);
+        rest = &rest[length + 1..];
+        read_escape(&mut rest, &mut out);
+    }
+    if rest.len() == text.len() {
         return text.into();
     }
-    let (mut out, mut rest) = (Vec::with_capacity(text.len()), text);
-    while let Some((&byte, after)) = rest.split_first() {
-        rest = after;
-        if byte == b'\\' { read_escape(&mut rest, &mut out) } else { out.push(byte) }
-    }
+    append_bytes(&mut out, rest);
     out.into()
 }
 

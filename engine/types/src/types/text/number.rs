@@ -95,7 +95,9 @@ pub(super) fn read_integer(text: &mut &[u8], primitive: Primitive, is_checked: b
 pub(super) fn read_float(text: &mut &[u8], is_single: bool) -> Read<f64> {
     let start = *text;
     eat_if(text, |first| matches!(first, b'+' | b'-'));
-    if !["infinity", "inf", "nan"].iter().any(|word| eat_word(text, word)) {
+    if text.first().is_some_and(u8::is_ascii_digit)
+        || !["infinity", "inf", "nan"].iter().any(|word| eat_word(text, word))
+    {
         read_digits(text);
     }
     let number = str::from_utf8(&start[..start.len() - text.len()]).unwrap_or_default();

@@ -18,6 +18,9 @@ const DATE32_FALLBACK: i64 = -25_567;
 #[derive(Debug, Clone)]
 pub struct Parser {
     data_type: DataType,
+    /// Worked out once, since they are asked for each value.
+    base: DataType,
+    primitive: Primitive,
     zone: Zone,
     now: i64,
     children: Vec<Parser>,
@@ -38,6 +41,8 @@ impl Parser {
         let zone = Zone::of(data_type, environment)?;
         Ok(Self {
             data_type: data_type.clone(),
+            base: data_type.base().clone(),
+            primitive: data_type.base().primitive().unwrap_or(Primitive::U8),
             zone,
             now: environment.now,
             children,
@@ -49,7 +54,7 @@ impl Parser {
     /// Adds one whole field, already free of its format's quotes and escapes. Text left over after the value is
     /// code 6, or 632 after an array, a tuple or a map.
     pub fn push(&self, builder: &mut ColumnBuilder, field: &[u8]) -> Result<()> {
-        match self.data_type.base() {
+        match &self.base {
             DataType::String => builder.push_bytes(field),
             _ => builder.push(&self.parse(field)?),
         }
@@ -74,7 +79,7 @@ impl Parser {
 
     /// What `toDateOrZero` and its kin give for bad text.
     pub fn zero(&self) -> Value {
-        match self.data_type.base() {
+        match &self.base {
             DataType::Date32 => Value::Int(DATE32_FALLBACK),
             other => other.default_value(),
         }
@@ -83,7 +88,7 @@ impl Parser {
     /// [`Parser::parse`] without the cost of a message.
     pub fn try_parse(&self, field: &[u8]) -> Read<Value> {
         let text = &mut { field };
-        let value = match self.data_type.base() {
+        let value = match &self.base {
             DataType::FixedString(length) if field.len() > *length => return Err(Code::TooLargeStringSize),
             DataType::String => return Ok(Value::Bytes(field.to_vec())),
             DataType::FixedString(length) => {
@@ -112,13 +117,12 @@ impl Parser {
     /// The message for a failure of [`Parser::try_parse`].
     pub fn error(&self, code: Code, text: &[u8]) -> Error {
         let shown = String::from_utf8_lossy(&text[..text.len().min(100)]);
-        Error::new(code, format_args!("Cannot read '{shown}' as {}", self.data_type.base()))
+        Error::new(code, format_args!("Cannot read '{shown}' as {}", self.base))
     }
 
     fn read_scalar(&self, text: &mut &[u8]) -> Read<Value> {
-        let base = self.data_type.base();
-        let primitive = base.primitive().unwrap_or(Primitive::U8);
-        Ok(match base {
+        let primitive = self.primitive;
+        Ok(match &self.base {
             DataType::Float32 | DataType::Float64 => Value::Float(read_float(text, primitive == Primitive::F32)?),
             DataType::Decimal { scale, .. } => {
                 let precision = crate::types::widest_precision(primitive.bytes());
@@ -173,7 +177,7 @@ impl Parser {
 
     /// A bare number where a time is wanted counts seconds.
     fn read_unquoted(&self, text: &mut &[u8]) -> Read<Value> {
-        match self.data_type.base() {
+        match &self.base {
             DataType::DateTime(_) => {
                 Ok(Value::UInt(read_decimal(text, 18, 0)?.clamp(I256::ZERO, u32::MAX.into()).as_u64()))
             }
@@ -187,7 +191,7 @@ impl Parser {
             return Ok(self.data_type.default_value());
         }
         let (mut items, unexpected) = (Vec::new(), Code::CannotParseInputAssertionFailed);
-        match self.data_type.base() {
+        match &self.base {
             DataType::Array(_) => read_list(text, *b"[]", Code::CannotReadArrayFromText, &mut |text| {
                 items.push(self.children[0].read_element(text)?);
                 Ok(())
@@ -227,7 +231,7 @@ impl Parser {
 
     fn read_json(&self, text: &str) -> Read<Value> {
         let unexpected = Code::CannotParseInputAssertionFailed;
-        Ok(match (self.data_type.base(), Json::open(text).ok_or(Code::IncorrectData)?) {
+        Ok(match (&self.base, Json::open(text).ok_or(Code::IncorrectData)?) {
             (_, Json::Null) => self.data_type.default_value(),
             (DataType::Variant(_), _) => self.first_member(&mut |member| member.read_json(text))?,
             (DataType::Array(_), Json::Array(items)) => {

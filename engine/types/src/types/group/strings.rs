@@ -1,0 +1,68 @@
+//! Gives each distinct string an id.
+
+use std::hash::Hasher;
+
+use foldhash::SharedSeed;
+use foldhash::fast::FoldHasher;
+
+use super::NO_GROUP;
+use super::numbers::NumberTable;
+use crate::types::{StringBuilder, StringColumn};
+
+/// Strings are numbered by their hashes, and compared afterwards. In such separate loops, cache misses overlap.
+#[derive(Debug, Default)]
+pub struct StringTable {
+    hashes: NumberTable,
+    /// By id.
+    strings: StringBuilder,
+}
+
+impl StringTable {
+    /// The id of each string. One that is new gets [`NO_GROUP`], unless it `inserts`.
+    pub fn ids(&mut self, strings: &StringColumn, inserts: bool) -> Vec<u32> {
+        self.ids_by(&Vec::from_iter(strings.iter().map(hash_of)), strings, inserts)
+    }
+
+    fn ids_by(&mut self, hashes: &[u64], strings: &StringColumn, inserts: bool) -> Vec<u32> {
+        let mut ids = self.owners(hashes, strings, inserts);
+        for (row, (id, string)) in ids.iter_mut().zip(strings.iter()).enumerate() {
+            let mut hash = hashes[row];
+            // A string whose hash belongs to another tries the next.
+            while *id != NO_GROUP && self.strings.get(*id as usize) != string {
+                hash = hash.wrapping_add(1);
+                *id = self.owners(&[hash], &strings.slice(row..row + 1), inserts)[0];
+            }
+        }
+        ids
+    }
+
+    /// The id of the first string that had each hash.
+    fn owners(&mut self, hashes: &[u64], strings: &StringColumn, inserts: bool) -> Vec<u32> {
+        if !inserts {
+            return self.hashes.find(hashes);
+        }
+        let groups = self.hashes.insert(hashes);
+        groups.first_rows.iter().for_each(|&row| self.strings.push(strings.get(row as usize)));
+        groups.ids
+    }
+}
+
+#[inline]
+fn hash_of(string: &[u8]) -> u64 {
+    let mut hasher = FoldHasher::with_seed(0, SharedSeed::global_fixed());
+    hasher.write(string);
+    hasher.finish()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn strings_with_one_hash_stay_apart() {
+        let mut table = StringTable::default();
+        let ids = table.ids_by(&[7, 7, 8, 7, 7], &StringColumn::from_iter(["a", "b", "c", "b", "a"]), true);
+        assert_eq!(ids, [0, 2, 1, 2, 0]);
+        assert_eq!(table.ids_by(&[7, 7, 8], &StringColumn::from_iter(["b", "d", "c"]), false), [2, NO_GROUP, 1]);
+    }
+}
