@@ -42,27 +42,26 @@ pub fn combine_parts(
 ) -> Result<Combined> {
     let keys = sections.into_iter().chain(layout.sorting_key.evaluate(input)?).map(SortKey::ascending);
     let mut runs = sort_into_runs(&Vec::from_iter(keys), input.rows);
-    if matches!(layout.rule, Rule::Collapsing { .. }) {
-        split_merged_pairs(&mut runs, sources);
+    if let Rule::Collapsing { sign } = layout.rule {
+        split_merged_pairs(&mut runs, sources, &input.columns[sign].numbers());
     }
     let (kept, block) = layout.rule.apply(layout.columns.stored(), input, &runs, purpose)?;
     Ok(Combined { runs, kept, block })
 }
 
-/// ClickHouse assumes that a part above level 0 holds no key twice. When a key starts with a cancellation and a state
-/// from such a part, it so takes the cancellation for a key of its own.
-fn split_merged_pairs(runs: &mut Runs, sources: &[(u32, usize)]) {
+/// ClickHouse assumes that a part above level 0 holds no key twice. When a key starts with several rows from such a
+/// part, it so takes each but the last for a key of its own. A lone cancellation and state come out the same either way.
+fn split_merged_pairs(runs: &mut Runs, sources: &[(u32, usize)], signs: &[i8]) {
     let mut follows_in_merged_part = Vec::new();
     for &(level, rows) in sources {
         follows_in_merged_part.extend((0..rows).map(|row| level > 0 && row > 0));
     }
     let mut bounds = vec![0];
     for (rows, ends) in runs.iter().zip(runs.bounds.windows(2)) {
-        if let [first, second, _, ..] = *rows
-            && second == first + 1
-            && follows_in_merged_part.get(second as usize) == Some(&true)
-        {
-            bounds.push(ends[0] + 1);
+        if !matches!(*rows, [first, second] if signs[first as usize] < signs[second as usize]) {
+            let is_in_same_part =
+                |pair: &&[u32]| pair[1] == pair[0] + 1 && follows_in_merged_part.get(pair[1] as usize) == Some(&true);
+            bounds.extend((ends[0] + 1..).take(rows.windows(2).take_while(is_in_same_part).count()));
         }
         bounds.push(ends[1]);
     }
