@@ -51,7 +51,7 @@ struct Running {
 impl Operator for WindowOperator {
     fn pull(&mut self) -> Result<Pull> {
         if let Some(block) = next_block!(self.input) {
-            self.arrange(block)?;
+            self.sorted = Some(self.arrange(block)?);
         }
         let Some((block, layout)) = self.sorted.as_ref().filter(|sorted| self.given < sorted.0.rows) else {
             return Ok(Pull::Done);
@@ -70,16 +70,18 @@ impl Operator for WindowOperator {
     }
 
     fn totals(&mut self) -> Result<Option<Block>> {
-        let Some(mut totals) = self.input.input.totals()? else { return Ok(None) };
-        totals.columns.truncate(self.carried);
-        let defaults = |running: &Running| Column::defaults(running.call.column.data_type(), totals.rows);
-        totals.columns.extend(Vec::from_iter(self.calls.iter().map(defaults)));
+        let Some(totals) = self.input.input.totals()? else { return Ok(None) };
+        // The row of totals is a partition of its own.
+        let (mut totals, layout) = self.arrange(totals)?;
+        for running in &mut self.calls {
+            totals.columns.push(running.compute(&layout, 0..totals.rows)?);
+        }
         Ok(Some(totals))
     }
 }
 
 impl WindowOperator {
-    fn arrange(&mut self, block: Block) -> Result<()> {
+    fn arrange(&mut self, block: Block) -> Result<(Block, Layout)> {
         memory::reserve(block.rows as u64 * 2 * SORT_BYTES_PER_ROW + block.memory_bytes())?;
         let (partition_by, rest) = block.columns[self.carried..].split_at(self.partition_keys);
         let mut keys: Vec<SortKey> = partition_by.iter().cloned().map(SortKey::ascending).collect();
@@ -89,12 +91,12 @@ impl WindowOperator {
         let mut arguments = rest[self.order_by.len()..].iter().map(|argument| argument.take(&peers.order));
         for running in &mut self.calls {
             running.arguments = arguments.by_ref().take(running.call.arguments.len()).collect();
+            running.last = None;
         }
         let key = self.order_by.first().map(|key| (rest[0].take(&peers.order), key.descending));
         let carried = Block::new(block.columns[..self.carried].to_vec(), block.rows).take(&peers.order);
         let layout = Layout { partitions: Segments::new(partitions.bounds), peers: Segments::new(peers.bounds), key };
-        self.sorted = Some((carried, layout));
-        Ok(())
+        Ok((carried, layout))
     }
 }
 
