@@ -58,8 +58,10 @@ impl<'a> Output<'a> {
     fn check_enums(&self) -> Result<()> {
         for (column, field) in self.schema.iter().enumerate() {
             let DataType::Enum(members) = field.data_type.plain() else { continue };
-            let mut numbers = self.rows().map(|(block, row)| block.columns[column].value(row).to());
-            if let Some(number) = numbers.find(|&number| members.name_of(number).is_none()) {
+            let nameless = |block: &Block| {
+                block.columns[column].numbers::<i16>().iter().copied().find(|&number| members.name_of(number).is_none())
+            };
+            if let Some(number) = self.blocks.iter().find_map(nameless) {
                 bail!(UnknownElementOfEnum, "{} holds {number}, which is no member of {}", field.name, field.data_type);
             }
         }
