@@ -3,6 +3,7 @@
 //! A view sees each block as it was sent, before the table sorts, splits or collapses it. Nothing is undone when a
 //! step fails, so the table and the targets before it keep what they were given.
 
+use std::cell::OnceCell;
 use std::rc::Rc;
 
 use super::incoming::Incoming;
@@ -44,6 +45,8 @@ struct ViewStep {
     squash: Squash,
     /// The hashes of the source blocks behind what `squash` holds.
     hashes: Vec<u8>,
+    /// What the view adds to each of those hashes.
+    identity: OnceCell<String>,
     target: Destination,
 }
 
@@ -150,9 +153,9 @@ impl ViewStep {
                 if let Some(hash) =
                     hash.filter(|_| execution.environment.settings.deduplicate_blocks_in_dependent_materialized_views)
                 {
-                    // The same rows through another query are no duplicate.
-                    let query = self.view.materialized_view().map(|view| view.query.to_sql()).unwrap_or_default();
-                    self.hashes.extend(format!("{hash} {number} {} {query}", self.view.id).bytes());
+                    self.hashes.extend(
+                        format!("{hash} {number} {}", self.identity.get_or_init(|| identity(&self.view))).bytes(),
+                    );
                 }
                 for batch in self.squash.add(incoming.to_stored(output, &execution.environment)?, run) {
                     self.pass_on(execution, Some(batch), false).await?;
@@ -172,6 +175,11 @@ impl ViewStep {
             .map(|hashes| sip_hash128(&hashes));
         self.target.receive(execution, batch, hash, is_last).await
     }
+}
+
+/// The same rows through another query are no duplicate.
+fn identity(view: &Table) -> String {
+    format!("{} {}", view.id, view.definition.query().map(ToSql::to_sql).unwrap_or_default())
 }
 
 impl Execution {
@@ -261,6 +269,7 @@ impl Builder<'_> {
                 view: view.clone(),
                 squash: Squash::new(min_rows, min_bytes),
                 hashes: Vec::new(),
+                identity: OnceCell::new(),
                 target,
             });
         }
