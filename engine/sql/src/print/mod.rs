@@ -11,7 +11,7 @@ use std::fmt::Write;
 pub use name::{column_name, column_name_with};
 
 use super::ast::*;
-use crate::types::text::{Style, quoted, to_text};
+use crate::types::text::quoted;
 use crate::types::{DataType, Value, is_bare_name};
 
 pub trait ToSql {
@@ -85,7 +85,7 @@ impl ToSql for Literal {
             Self::Bool(value) => printer.show(value),
             Self::UInt(value) => printer.show(value),
             Self::Int(value) => printer.show(value),
-            Self::Float(value) => printer.push(&float_literal(*value)),
+            Self::Float(value) => printer.push(&Value::Float(*value).to_literal(&DataType::Float64)),
             Self::String(text) => printer.string(text),
         };
     }
@@ -181,13 +181,4 @@ impl Printer {
     fn block(&mut self, print: impl FnOnce(&mut Self)) -> &mut Self {
         self.push("(").indented(|printer| print(printer.break_or(""))).break_or("").push(")")
     }
-}
-
-/// A whole number ends in a dot, so that it reads back as a float.
-fn float_literal(value: f64) -> String {
-    let mut text = to_text(&Value::Float(value), &DataType::Float64, Style::Plain);
-    if text.bytes().all(|byte| byte.is_ascii_digit() || byte == b'-') {
-        text.push('.');
-    }
-    text
 }

@@ -4,7 +4,6 @@ use std::any::Any;
 use std::fmt::Debug;
 use std::rc::Rc;
 
-use super::text::{Style, to_text};
 use super::{Chip, Column, DataType, Picture, StateWriter, StringColumn, Value};
 use crate::bail;
 use crate::error::Result;
@@ -149,21 +148,10 @@ impl Grouping<'_> {
 impl Signature {
     /// The name with its parameters, as in `quantiles(0.5, 0.9)`.
     pub fn spelled(&self) -> String {
-        let parameters = self.parameters.iter().map(|parameter| literal(&parameter.value, &parameter.data_type));
+        let parameters = self.parameters.iter().map(|parameter| parameter.value.to_literal(&parameter.data_type));
         match Vec::from_iter(parameters).join(", ") {
             none if none.is_empty() => self.name.clone(),
             parameters => format!("{}({parameters})", self.name),
         }
-    }
-}
-
-fn literal(value: &Value, data_type: &DataType) -> String {
-    let text = to_text(value, data_type, Style::Quoted);
-    match (value, data_type.base()) {
-        (Value::Array(elements), DataType::Array(element)) => {
-            format!("[{}]", Vec::from_iter(elements.iter().map(|item| literal(item, element))).join(", "))
-        }
-        (Value::Float(_), _) if text.bytes().all(|byte| byte.is_ascii_digit() || byte == b'-') => text + ".",
-        _ => text,
     }
 }

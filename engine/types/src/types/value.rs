@@ -3,6 +3,8 @@
 use std::cmp::Ordering;
 use std::rc::Rc;
 
+use super::DataType;
+use super::text::{Style, to_text};
 use super::{I256, Native, States, U256};
 
 #[derive(Debug, Clone)]
@@ -24,6 +26,18 @@ pub enum Value {
 }
 
 impl Value {
+    /// As SQL. A whole float ends in a dot, so that it reads back as a float.
+    pub fn to_literal(&self, data_type: &DataType) -> String {
+        let text = to_text(self, data_type, Style::Quoted);
+        match (self, data_type.base()) {
+            (Self::Array(elements), DataType::Array(element)) => {
+                format!("[{}]", Vec::from_iter(elements.iter().map(|item| item.to_literal(element))).join(", "))
+            }
+            (Self::Float(_), _) if text.bytes().all(|byte| byte.is_ascii_digit() || byte == b'-') => text + ".",
+            _ => text,
+        }
+    }
+
     pub fn text(text: impl Into<String>) -> Self {
         Self::Bytes(text.into().into_bytes())
     }
