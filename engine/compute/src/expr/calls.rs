@@ -7,7 +7,7 @@ use super::set::Membership;
 use super::{Binder, Expr, ExprKind, SubqueryResult, SubqueryUse};
 use crate::error::{Code, Result, Span};
 use crate::sql::ast;
-use crate::types::Value;
+use crate::types::{DataType, Value};
 use crate::{aggregates, bail, functions};
 
 enum Branches {
@@ -44,7 +44,7 @@ impl Binder<'_> {
                 });
             }
             (_, [_, rest @ ..], Some(lambda)) => self.with_lambda(name, &lambda, rest)?,
-            _ if name.eq_ignore_ascii_case("if") || name == "multiIf" => match self.branches(arguments)? {
+            ("if" | "multiIf", ..) => match self.branches(call)? {
                 Branches::All(arguments) => arguments,
                 Branches::Only(live) => return Ok(live),
             },
@@ -148,9 +148,9 @@ impl Binder<'_> {
     }
 
     /// Under constant conditions, ClickHouse forgives a branch that is never taken for failing to bind.
-    fn branches(&mut self, arguments: &[ast::Expr]) -> Result<Branches> {
+    fn branches(&mut self, call: &ast::Function) -> Result<Branches> {
         let mut bound = Vec::new();
-        for argument in arguments {
+        for argument in &call.arguments {
             bound.push(match self.bind(argument) {
                 Err(error) if matches!(error.code(), Code::TooBigAst | Code::TooDeepRecursion | Code::LogicalError) => {
                     return Err(error);
@@ -159,17 +159,35 @@ impl Binder<'_> {
             });
         }
         let all = bound.iter().cloned().collect::<Result<_>>().map(Branches::All);
-        if all.is_ok() || bound.len().is_multiple_of(2) {
+        if bound.len().is_multiple_of(2) {
             return all;
         }
-        for clause in bound.chunks(2) {
-            let [condition, branch] = clause else { return clause[0].clone().map(Branches::Only) };
-            match condition.as_ref().ok().and_then(Expr::as_constant) {
-                Some(value) if value.is_null() || *value == Value::UInt(0) => {}
-                Some(value) if value.is_number() => return branch.clone().map(Branches::Only),
-                _ => break,
+        let conditions = bound[..bound.len() - 1].iter().step_by(2);
+        let settled = Vec::from_iter(conditions.map_while(|condition| constant_truth(condition.as_ref().ok()?)));
+        let otherwise = Some(bound.len() - 1).filter(|last| 2 * settled.len() == *last);
+        let live = settled.iter().position(|&truth| truth).map(|clause| 2 * clause + 1).or(otherwise);
+        if let Some(live) = live.filter(|_| all.is_err()) {
+            self.0.names().stand_ins.push((call.clone(), call.arguments[live].clone()));
+            return bound[live].clone().map(Branches::Only);
+        }
+        // A condition that it has settled this way is named by the function that its alias stands for.
+        for at in (0..settled.len()).map(|clause| 2 * clause) {
+            let Some(condition) = call.arguments[at].as_function() else { continue };
+            if let Some(name) = functions::canonical_name(&condition.name).filter(|name| *name != condition.name) {
+                let stand_ins = &mut self.0.names().stand_ins;
+                let earlier = stand_ins.pop_if(|earlier| earlier.0 == *call).map(|earlier| earlier.1);
+                let mut renamed = earlier.unwrap_or_else(|| ast::Expr::call(&call.name, call.arguments.clone()));
+                if let ast::ExprKind::Function(condition) = &mut renamed.children_mut()[at].kind {
+                    name.clone_into(&mut condition.name);
+                }
+                stand_ins.push((call.clone(), renamed));
             }
         }
         all
     }
+}
+
+fn constant_truth(condition: &Expr) -> Option<bool> {
+    let is_flag = matches!(condition.data_type().base(), DataType::UInt8 | DataType::Bool | DataType::Nothing);
+    condition.as_constant().filter(|_| is_flag).map(|value| !value.is_null() && *value != Value::UInt(0))
 }

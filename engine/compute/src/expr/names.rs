@@ -21,6 +21,8 @@ pub struct Names {
     pub(super) depth: u32,
     /// How many expressions the whole statement has bound.
     pub(super) steps: Rc<Cell<u32>>,
+    /// Conditionals that ClickHouse names after something other than what was written, each with that.
+    pub stand_ins: Vec<(ast::Function, ast::Expr)>,
     /// Off while the same text can mean different things in different places.
     pub remembers: bool,
     /// Whether spans refer to the statement being run, rather than to a stored definition.
@@ -55,6 +57,7 @@ impl Default for Names {
             parameters: 0,
             depth: 0,
             steps: Rc::default(),
+            stand_ins: Vec::new(),
             remembers: true,
             keeps_spans: false,
         }

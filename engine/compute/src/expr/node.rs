@@ -67,6 +67,8 @@ pub struct Summary {
     /// Can differ between two rows with the same inputs, like `rand` and unlike `now`.
     pub is_volatile: bool,
     is_nondeterministic: bool,
+    /// Chooses between Decimals of different scales.
+    pub mixes_scales: bool,
     /// For a constant: ClickHouse works it out only after it has settled types and keys, as it does for lambdas.
     is_late: bool,
 }
@@ -96,8 +98,9 @@ impl Expr {
                 constant.insert(Column::from_values(&data_type, [value])).write_identity(0, &mut identity);
                 identity.hash(&mut hasher);
             }
-            ExprKind::Call(Call { name, function, .. }) => {
+            ExprKind::Call(call @ Call { name, function, .. }) => {
                 name.hash(&mut hasher);
+                summary.mixes_scales = super::scales::mixed_scales(call).is_some();
                 summary.can_throw = function.can_throw;
                 summary.is_nondeterministic = !function.is_deterministic;
                 summary.is_volatile = !function.is_deterministic && !function.is_foldable;
@@ -111,6 +114,7 @@ impl Expr {
             summary.can_throw |= child.can_throw;
             summary.has_parameters |= child.has_parameters;
             summary.is_volatile |= child.is_volatile;
+            summary.mixes_scales |= child.mixes_scales;
             summary.is_nondeterministic |= child.is_nondeterministic;
         }
         summary.hash = hasher.finish();

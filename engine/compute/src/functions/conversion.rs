@@ -179,7 +179,7 @@ fn target_of(call: &Call, name: &str) -> Result<(DataType, usize)> {
     };
     let zone_at = |at: usize| Ok::<_, Error>((call.zone_name(at, 0)?, at + usize::from(call.bytes(at).is_some())));
     Ok(match name.trim_start_matches("to") {
-        "DATE" | "Date" => (DataType::Date, zone_at(1)?.1),
+        "Date" => (DataType::Date, zone_at(1)?.1),
         "Date32" => (DataType::Date32, zone_at(1)?.1),
         "DateTime" | "DateTime32" if number.is_none_or(|scale| scale == 0) => {
             let (zone, used) = zone_at(1 + usize::from(number.is_some()))?;

@@ -180,12 +180,6 @@ fn choose(call: &Call) -> Result<Kernel> {
         if supertype(&[types[at].clone(), result.clone()]).is_ok_and(|common| common == types[at]) {
             result = types[at].clone();
         }
-    } else if let [_, then, otherwise] = &Vec::from_iter(types.iter().map(DataType::base))[..]
-        && then.is_decimal()
-        && otherwise.is_decimal()
-        && then.scale() != otherwise.scale()
-    {
-        bail!(NotImplemented, "ClickHouse cannot choose between {then} and {otherwise}: cast them to one scale");
     }
     let kernel = Kernel::new(result.clone(), move |columns, rows| {
         let branches = positions.clone().map(|at| cast(&columns[at], &types[at], &result, &environment));
@@ -232,10 +226,6 @@ fn case(call: &Call) -> Result<Kernel> {
                 &[operands[0].clone(), pair[0].clone()],
                 environment,
             )?;
-        }
-        if arguments.len() == 3 {
-            // With one condition, multiIf would refuse Decimals of different scales, which this form takes.
-            arguments.splice(0..0, arguments[..2].to_vec());
         }
         apply("multiIf", &arguments, environment)
     })

@@ -24,7 +24,7 @@ use super::operators::Meter;
 use super::steps::{Definition, Step};
 use super::{Catalog, Plan};
 use crate::bail;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::expr::{Binder, Expr, Names};
 use crate::runtime::Environment;
 use crate::sql::ast;
@@ -60,6 +60,8 @@ struct Attempt {
     correlated: Vec<Expr>,
     /// The columns that are the same in every row.
     constants: Vec<Definition>,
+    /// A fault that ClickHouse finds only after it has analyzed the whole query.
+    refusal: Option<Error>,
 }
 
 /// What a query inherits from those around it.
@@ -118,12 +120,13 @@ impl Planner {
         if bound.inputs().last().is_some_and(|&column| column >= fields.len()) {
             bail!(IllegalAggregation, "Aggregates, windows, arrayJoin and correlated subqueries are not allowed here");
         }
-        Ok(bound)
+        bound.check_scales().map(|()| bound)
     }
 
     fn analyze_statement(&mut self, query: &ast::Query, environment: &Environment) -> Result<Analyzed> {
         self.attempt = Attempt::default();
-        self.analyze(query, &Context::new(environment), &Names::for_statement())
+        let analyzed = self.analyze(query, &Context::new(environment), &Names::for_statement())?;
+        self.attempt.refusal.take().map_or(Ok(analyzed), Err)
     }
 
     fn analyze(&mut self, query: &ast::Query, context: &Context, names: &Names) -> Result<Analyzed> {

@@ -37,6 +37,12 @@ impl SelectScope<'_> {
                 self.subquery_name(call.arguments.first()?).filter(|name| name.len() == 1)
             }
             ast::ExprKind::Function(_) if is_literal(inner) => Some(column_name(&as_stored(inner, false))),
+            ast::ExprKind::Function(call) => self
+                .names
+                .stand_ins
+                .iter()
+                .rfind(|(written, _)| *written == **call)
+                .map(|(_, named)| self.column_name(named)),
             _ => None,
         })
     }

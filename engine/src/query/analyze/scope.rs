@@ -90,11 +90,15 @@ impl<'a> SelectScope<'a> {
     }
 
     pub fn bind(&mut self, expr: &ast::Expr) -> Result<Expr> {
-        Binder(self).bind(expr)
+        let bound = Binder(self).bind(expr)?;
+        if let Err(refusal) = bound.check_scales() {
+            self.planner.attempt.refusal.get_or_insert(refusal.at(expr.span));
+        }
+        Ok(bound)
     }
 
     pub fn bind_each(&mut self, exprs: &[ast::Expr]) -> Result<Vec<Expr>> {
-        Binder(self).bind_each(exprs)
+        exprs.iter().map(|expr| self.bind(expr)).collect()
     }
 
     pub fn bind_condition(&mut self, expr: &ast::Expr, clause: &str) -> Result<Expr> {

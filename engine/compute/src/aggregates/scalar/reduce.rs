@@ -7,7 +7,7 @@ use crate::aggregates::bind::resolve;
 use crate::aggregates::call::Call;
 use crate::aggregates::support::columns::parallel_arrays;
 use crate::error::Result;
-use crate::functions::{Argument, Context, Function};
+use crate::functions::{Argument, Context, Function, keeps_low_cardinality};
 use crate::types::{AggregateFunction, DataType, Grouping, Value};
 use crate::{bail, error};
 
@@ -29,7 +29,11 @@ pub fn bind(name: &'static str, arguments: &[Argument], context: &dyn Context) -
         return Err(illegal(name, spelled, "a constant string that names an aggregate"));
     };
     let aggregate = named(String::from_utf8_lossy(text).trim(), &types, context)?;
-    Ok(Function::new(name, aggregate.result_type(), move |columns, rows| {
+    let mut result = aggregate.result_type();
+    if keeps_low_cardinality(arguments, &result) {
+        result = DataType::LowCardinality(result.into());
+    }
+    Ok(Function::new(name, result, move |columns, rows| {
         let (groups, values) = if over_arrays {
             parallel_arrays(&columns[1..]).map(|(shape, elements)| (shape.owners(), elements))?
         } else {

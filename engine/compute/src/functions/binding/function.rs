@@ -73,6 +73,10 @@ impl Function {
         order(low, high)
     }
 
+    pub fn is_ever_monotonic(&self) -> bool {
+        self.runner.kernel.order.is_some()
+    }
+
     /// This function as the kernel of another, whose columns `prepare` turns into this one's.
     pub(super) fn into_kernel(self, prepare: Box<Prepare>) -> Result<Kernel> {
         let (this, can_throw) = (self.clone(), self.can_throw);
@@ -112,6 +116,8 @@ pub fn bare(data_type: &DataType) -> DataType {
 
 fn bind_call(name: &str, lambda: Option<&LambdaType>, given: &[Argument], context: &dyn Context) -> Result<Function> {
     let (name, definition) = find(name)?;
+    // ClickHouse lists the two apart, and still takes a call of one for a call of the other.
+    let name = if name == "DATE" { "toDate" } else { name };
     let seen = |Argument { data_type, constant }: &Argument| Argument {
         data_type: match definition.sees {
             Sees::Values => bare(data_type.base()),
@@ -170,7 +176,8 @@ fn bind_checked(call: &Call, definition: &Definition) -> Result<Kernel> {
     (definition.bind)(call)
 }
 
-fn keeps_low_cardinality(arguments: &[Argument], result: &DataType) -> bool {
+/// Whether the result of a call is LowCardinality because its only varying argument is.
+pub fn keeps_low_cardinality(arguments: &[Argument], result: &DataType) -> bool {
     use DataType::*;
     let is_encoded = |argument: &Argument| argument.data_type.is_low_cardinality();
     let mut varying = arguments.iter().filter(|argument| argument.constant.is_none());

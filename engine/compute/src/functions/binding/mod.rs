@@ -13,7 +13,7 @@ mod variant;
 pub(super) use call::{Call, Operand, apply};
 pub(super) use columns::{expand, interleave, map_numbers, small_range, without_nulls, zip_numbers};
 pub(super) use function::bare;
-pub use function::{Function, bind, bind_with_lambda};
+pub use function::{Function, bind, bind_with_lambda, keeps_low_cardinality};
 pub(super) use kernel::Kernel;
 pub(super) use registry::takes_lambda;
 pub(super) use registry::{Definition, define};
