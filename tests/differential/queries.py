@@ -135,8 +135,7 @@ class Queries:
         condition = self.random.choice([first, f"{first} AND {second}", f"{first} OR {second}", f"NOT ({first}) AND {second}"])
         keyword = self.fill("{WHERE|WHERE|PREWHERE}") if self.table.has_parts else "WHERE"
         items, grouping = self.random.choice([("id, amount", ""), ("count()", ""), ("tag, count(), sum(amount)", " GROUP BY tag"), ("min(ts), max(k)", "")])
-        uses_skip_index = bool(self.table.skip_column) and self.table.skip_column in condition
-        if self.table.is_as_inserted and not self.table.has_projection and not uses_skip_index and self.random.random() < 0.5:
+        if self.table.is_as_inserted and not self.table.has_projection and self.random.random() < 0.5:
             return f"EXPLAIN ESTIMATE SELECT * FROM source WHERE {condition}"
         return f"SELECT {items} FROM {self.source(0)} {keyword} {condition}{grouping}"
 

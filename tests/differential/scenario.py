@@ -30,7 +30,7 @@ class Scenario:
         self.tables = [self.source]
         self.inserts: list[str] = []
         self.selects: dict[str, str] = {}
-        self.has_attached = False
+        self.has_rewritten = self.hides_rewrites = False
 
     def play(self) -> None:
         random = self.random
@@ -46,7 +46,8 @@ class Scenario:
         for _ in range(random.randint(12, 24)):
             step = random.choice(steps)
             step()
-            self.source.is_as_inserted &= step not in (self.merge, self.optimize, self.mutate, self.alter, self.move_partition)
+            self.has_rewritten |= step in (self.merge, self.optimize, self.mutate, self.alter)
+            self.source.is_as_inserted &= not self.has_rewritten
         self.compare_parts()
         for table in self.tables:
             self.run(queries.contents(table))
@@ -54,7 +55,7 @@ class Scenario:
 
     def compare_parts(self) -> None:
         """Where a merge or a mutation cuts granules depends on the blocks that it reads, and a new name hides that one ran."""
-        self.run(PARTS.format(marks="0" if self.has_attached else "if(endsWith(name, '_0'), marks, 0)"))
+        self.run(PARTS.format(marks="0" if self.hides_rewrites else "if(endsWith(name, '_0'), marks, 0)"))
 
     def add_view(self, number: int) -> None:
         random, name = self.random, f"target{number}"
@@ -185,7 +186,7 @@ class Scenario:
             [copy, f"{alter} MOVE {partition} TO TABLE spare", f"{alter} DROP {partition}"],
             [f"TRUNCATE TABLE {table.name}"],
         ])  # fmt: skip
-        self.has_attached |= any(" ATTACH " in sql or " MOVE " in sql for sql in statements)
+        self.hides_rewrites |= self.has_rewritten and any(" ATTACH " in sql or " MOVE " in sql for sql in statements)
         all(map(self.run, statements))
         self.compare_parts()
 

@@ -28,7 +28,6 @@ class Table:
     partition: str = ""
     has_unique_ids: bool = False
     has_projection: bool = False
-    skip_column: str = ""
     is_as_inserted: bool = False
     """Whether no merge or mutation has cut its granules anew."""
     states: dict[str, Aggregate] = field(default_factory=dict)
@@ -72,8 +71,7 @@ def source_table(random: Random, name: str) -> tuple[Table, str]:
         table.key = random.choice(SORTING_KEYS)
         table.partition = random.choice(PARTITION_KEYS) if random.random() < 0.5 else ""
         if random.random() < 0.15:
-            table.skip_column = random.choice(["amount", "tag"])
-            elements.append(fixed.fill(f"INDEX skip {table.skip_column} TYPE {{minmax|set(10)}} GRANULARITY 2"))
+            elements.append(fixed.fill("INDEX skip {amount|tag} TYPE {minmax|set(10)} GRANULARITY 2"))
         if engine == "MergeTree" and random.random() < 0.25:
             table.has_projection = True
             elements.append(fixed.fill("PROJECTION p (SELECT {tag, count(), sum(amount) GROUP BY tag|id, amount, tag ORDER BY amount})"))

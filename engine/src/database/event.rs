@@ -90,6 +90,8 @@ pub struct Read {
     pub is_final: bool,
     pub has_prewhere: bool,
     pub steps: Vec<IndexStep>,
+    /// Something by which ClickHouse might have skipped more.
+    pub unused_index: Option<String>,
     /// Every active part, and what the indexes left of it.
     pub parts: Vec<(Rc<Part>, PartSelection)>,
     /// The query only counts, so granules that match whole were counted without being read.

@@ -7,7 +7,7 @@ use super::show::rows_of;
 use super::{Event, Read};
 use crate::error::{Error, Result};
 use crate::runtime::Environment;
-use crate::sql::ast::{self, ExplainKind};
+use crate::sql::ast::{self, ExplainKind, Visitor};
 use crate::storage::StepKind;
 use crate::types::{Block, DataType, Schema, Value};
 use crate::{expr, query};
@@ -44,15 +44,37 @@ async fn reads_of(query: &ast::Query, reader: &Reader, environment: &Environment
     while plan.next().await?.is_some() {}
     let events = dry.events.take();
     reader.events.borrow_mut().extend(events.iter().cloned());
-    Ok(events.into_iter().filter_map(|event| if let Event::Read(read) = event { Some(read) } else { None }).collect())
+    let reads = events.into_iter().filter_map(|event| if let Event::Read(read) = event { Some(read) } else { None });
+    let reads = Vec::from_iter(reads);
+    match reads.iter().find_map(|read| read.unused_index.clone().or_else(|| index_for_first_rows(query, read))) {
+        Some(index) => Err(Error::unsupported(format_args!("EXPLAIN of a query that could use {index}"))),
+        _ => Ok(reads),
+    }
+}
+
+/// For `ORDER BY x LIMIT n`, ClickHouse reads only the granules that a minmax index on `x` ranks first.
+fn index_for_first_rows(query: &ast::Query, read: &Read) -> Option<String> {
+    struct FirstKeys(Vec<String>);
+    impl Visitor<'_> for FirstKeys {
+        fn select(&mut self, select: &ast::Select) {
+            let is_of_rows = select.limit.is_some() && select.filter.is_none() && select.group_by.is_none();
+            self.0.extend(select.order_by.first().filter(|_| is_of_rows).and_then(|key| key.expr.as_name()));
+            self.walk_select(select);
+        }
+    }
+    let mut keys = FirstKeys(Vec::new());
+    keys.query(query);
+    let mut indexes = read.parts.first()?.0.layout.skip_indexes.iter().filter(|index| index.type_name == "minmax");
+    let index = indexes.find(|index| matches!(&index.key.names[..], [only] if keys.0.contains(only)))?;
+    Some(format!("the index {} to find the first rows", index.name))
 }
 
 fn estimate(reads: &[Read]) -> (Schema, Vec<Block>) {
-    let is_bare_count = |read: &Read| {
-        read.skips_matching_granules && read.granules_read() == 0 && read.steps.iter().all(|step| step.keys.is_empty())
+    let is_only_counted = |read: &Read| {
+        read.granules_read() == 0 && read.parts.iter().any(|(_, selection)| !selection.granules.is_empty())
     };
     let mut tables = std::collections::BTreeMap::<_, [u64; 3]>::new();
-    for read in reads.iter().filter(|read| !read.parts.is_empty() && !is_bare_count(read)) {
+    for read in reads.iter().filter(|read| !read.parts.is_empty() && !is_only_counted(read)) {
         let counts = [read.parts_read() as u64, read.rows_read(), read.granules_read() as u64];
         tables.entry(&read.table).or_default().iter_mut().zip(counts).for_each(|(total, count)| *total += count);
     }
@@ -80,22 +102,25 @@ fn index_lines(read: &Read) -> Vec<String> {
         "  Indexes:".to_owned(),
     ];
     let mut before = (read.parts.len(), read.parts.iter().map(|(part, _)| part.granules.count()).sum::<usize>());
+    let mut skip_indexes = 0;
     for step in &read.steps {
-        let survivors = read
-            .parts
-            .iter()
-            .filter(|(_, selection)| selection.skipped_by.is_none_or(|skipped_by| skipped_by > step.kind));
-        let granules = survivors.clone().map(|(part, selection)| match step.kind {
-            StepKind::PrimaryKey => selection.granules.iter().map(|granules| granules.len()).sum(),
+        skip_indexes += usize::from(step.kind == StepKind::Skip);
+        let granules = read.parts.iter().map(|(part, selection)| match step.kind {
+            StepKind::PrimaryKey | StepKind::Skip => selection.granules_left.get(skip_indexes).copied().unwrap_or(0),
+            kind if selection.skipped_by.is_some_and(|skipped_by| skipped_by <= kind) => 0,
             _ => part.granules.count(),
         });
-        let after = (survivors.count(), granules.sum());
+        let after = (granules.clone().filter(|&granules| granules > 0).count(), granules.sum());
         lines.push(format!(
             "    {}",
             if step.kind == StepKind::MinMax { "Min-Max".to_owned() } else { format!("{:?}", step.kind) }
         ));
-        lines.extend((!step.keys.is_empty()).then(|| "      Keys:".to_owned()));
-        lines.extend(step.keys.iter().map(|key| format!("        {key}")));
+        if let Some((name, description)) = &step.skip_index {
+            lines.extend([format!("      Name: {name}"), format!("      Description: {description}")]);
+        } else if !step.keys.is_empty() {
+            lines.push("      Keys:".to_owned());
+            lines.extend(step.keys.iter().map(|key| format!("        {key}")));
+        }
         lines.push(format!("      Condition: {}", step.condition));
         lines.push(format!("      Parts: {}/{}", after.0, before.0));
         lines.push(format!("      Granules: {}/{}", after.1, before.1));

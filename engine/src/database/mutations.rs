@@ -32,6 +32,11 @@ enum Change {
     Reset(usize),
     Expire,
     BuildProjection(String),
+    /// Builds or clears a skip index.
+    Index {
+        name: String,
+        is_built: bool,
+    },
     /// Only the part's name changes.
     Nothing,
 }
@@ -44,6 +49,8 @@ struct Rewrite<'a> {
     block: Block,
     visible: Option<Buffer<u8>>,
     is_changed: bool,
+    /// The columns that were given new values. `None` once rows have gone, which writes every column.
+    written: Option<Vec<usize>>,
     moves: Moves,
 }
 
@@ -137,9 +144,11 @@ impl Execution {
             block,
             visible,
             is_changed: false,
+            written: Some(Vec::new()),
             moves: self.moves(part.rows),
         };
         let mut projections: Vec<&str> = part.projections.iter().map(|(name, _)| name.as_str()).collect();
+        let mut indexes = Vec::new();
         for (change, command) in changes.iter().zip(&mutation.commands) {
             if partition_of(command).map_or(Ok(false), |partition| {
                 parts_in(parents, partition, layout, environment).map(|parts| parts.is_empty())
@@ -159,14 +168,15 @@ impl Execution {
                     projections.push(name);
                     rewrite.is_changed = true;
                 }
+                Change::Index { name, is_built } => indexes.push((name, *is_built)),
                 Change::Hide(_) if layout.settings.lightweight_mutation_projection_mode == "drop" => {
                     projections.clear();
                     rewrite.apply(change)?;
                 }
                 Change::Delete(filter) => {
-                    // If the index alone shows that every row matches, hidden rows count as matches too.
+                    // If the index alone shows that some rows match, hidden rows count as matches too.
                     let selection = Pruner::new(layout, &filter.conjuncts(), false, environment).select(part);
-                    if selection.matching_granules.len() == part.granules.count() {
+                    if !selection.matching_granules.is_empty() {
                         rewrite.drop_hidden();
                     }
                     rewrite.apply(change)?;
@@ -179,6 +189,13 @@ impl Execution {
         if rewrite.is_changed {
             mutated = Part::new(layout.clone(), name.clone(), part.partition.clone(), rewrite.block, origin.clone())?;
             mutated.visible = rewrite.visible;
+            mutated.skip_indexes = part.skip_indexes.kept_in(layout);
+            mutated.expiry_unnoticed_until = part.expiry_unnoticed_until;
+            if let Some(written) = rewrite.written {
+                for (index, column) in mutated.columns.iter_mut().enumerate() {
+                    column.take_if(|_| part.columns[index].is_none() && !written.contains(&index));
+                }
+            }
             let wanted = table
                 .definition
                 .projections
@@ -186,6 +203,7 @@ impl Execution {
                 .filter(|projection| projections.contains(&projection.name.as_str()));
             super::projections::build(wanted, &mut mutated, environment)?;
         }
+        indexes.into_iter().for_each(|(index, is_built)| mutated.skip_indexes.set_built(index, is_built));
         (mutated.name, mutated.origin) = (name, origin);
         Ok((mutated, rewrite.moves))
     }
@@ -201,6 +219,7 @@ impl Execution {
                 block: block.clone(),
                 visible: None,
                 is_changed: false,
+                written: None,
                 moves: Moves::default(),
             };
             changes.iter().try_for_each(|change| rewrite.apply(change)).map(|()| rewrite.block)
@@ -251,6 +270,10 @@ impl Execution {
                     }
                     Change::BuildProjection(name.clone())
                 }
+                AlterCommand::Clear { element: Element::Index, name, .. }
+                | AlterCommand::Materialize { element: Element::Index, name, .. } => {
+                    Change::Index { name: name.clone(), is_built: matches!(command, AlterCommand::Materialize { .. }) }
+                }
                 _ => Change::Nothing,
             });
         }
@@ -289,6 +312,7 @@ impl Rewrite<'_> {
                             self.block.columns[*column].replace_rows(&rows, &self.evaluate(value, &before)?);
                     }
                     let updated: Vec<usize> = values.iter().map(|(column, _)| *column).collect();
+                    self.written.iter_mut().for_each(|written| written.extend(&updated));
                     materialized_from(self.columns, &updated, self.environment)?
                         .into_iter()
                         .try_for_each(|column| self.apply(&Change::Reset(column)))?;
@@ -312,9 +336,10 @@ impl Rewrite<'_> {
                 let known = self.block.columns.iter().cloned().map(Some).collect();
                 self.block.columns[*column] =
                     self.columns.complete(known, self.block.rows, self.environment).default(*column)?;
+                self.written.iter_mut().for_each(|written| written.push(*column));
                 self.is_changed = true;
             }
-            Change::Expire | Change::BuildProjection(_) | Change::Nothing => {}
+            Change::Expire | Change::BuildProjection(_) | Change::Index { .. } | Change::Nothing => {}
         }
         Ok(())
     }
@@ -322,7 +347,7 @@ impl Rewrite<'_> {
     fn expire(&mut self, sql: &ast::Create, layout: &Layout) -> Result<()> {
         self.drop_hidden();
         self.block = ttl::apply(sql, layout, &self.block, self.environment, &mut self.moves)?.1;
-        self.is_changed = true;
+        (self.is_changed, self.written) = (true, None);
         Ok(())
     }
 
@@ -330,7 +355,7 @@ impl Rewrite<'_> {
         if let Some(visible) = self.visible.take() {
             self.moves.keep_flagged(visible.iter().copied(), Loss::Deleted);
             self.block = self.block.keep(&rows_where(&visible));
-            self.is_changed = true;
+            (self.is_changed, self.written) = (true, None);
         }
     }
 

@@ -81,10 +81,12 @@ proptest! {
     fn an_index_gives_what_a_full_scan_gives(
         key in proptest::sample::subsequence(KEYS, 1..4).prop_shuffle(),
         partition in select(PARTITIONS),
+        (ranged, listed) in (select(KEYS), select(KEYS)),
         conditions in proptest::collection::vec(condition(), 25),
     ) {
         let mut database = database_after(&format!(
             "CREATE TABLE indexed {COLUMNS} ENGINE = ReplacingMergeTree PARTITION BY {partition} ORDER BY ({}) SETTINGS index_granularity = 2, allow_nullable_key = 1;
+             ALTER TABLE indexed ADD INDEX ranged {ranged} TYPE minmax, ADD INDEX listed {listed} TYPE set(3) GRANULARITY 2;
              SET optimize_on_insert = 0;
              INSERT INTO indexed {ROWS}(40);
              INSERT INTO indexed {ROWS}(40, 20);

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::{Columns, Rule, TableSettings};
+use super::{Columns, Rule, SkipIndex, TableSettings};
 use crate::error::{At, Result};
 use crate::expr::{self, Expr, ExprKind};
 use crate::runtime::Environment;
@@ -20,6 +20,7 @@ pub struct Layout {
     pub primary_key: Key,
     /// The columns inside the partition key, whose range each part remembers.
     pub min_max_key: Key,
+    pub skip_indexes: Vec<SkipIndex>,
     pub rule: Rule,
     pub settings: TableSettings,
 }
@@ -68,7 +69,16 @@ impl Layout {
         }
         let mut min_max_key = Key::default();
         partition_key.inputs().into_iter().for_each(|column| min_max_key.push_column(column, fields));
-        Ok(Self { columns, partition_key, sorting_key, primary_key, min_max_key, rule, settings })
+        Ok(Self {
+            columns,
+            partition_key,
+            sorting_key,
+            primary_key,
+            min_max_key,
+            skip_indexes: Vec::new(),
+            rule,
+            settings,
+        })
     }
 
     /// Whether the sorting or partition key uses the column anywhere.
@@ -105,6 +115,17 @@ impl Key {
     /// Whether the bare column is an element of the key.
     pub fn has_column(&self, column: usize) -> bool {
         self.expressions.iter().any(|expr| *expr.kind() == ExprKind::Input(column))
+    }
+
+    /// `expr` over the elements of this key, if they alone decide it.
+    pub fn restate(&self, expr: &Expr) -> Option<Expr> {
+        let mut is_decided = !expr.summary().is_volatile;
+        let restated = expr.replace(&mut |inner| {
+            let element = self.expressions.iter().position(|element| element == inner);
+            is_decided &= element.is_some() || inner.as_input().is_none();
+            Some(Expr::input(element?, inner.data_type().clone()))
+        });
+        is_decided.then_some(restated)
     }
 
     pub fn is_empty(&self) -> bool {

@@ -15,7 +15,7 @@ mod size;
 
 pub use columns::{ColumnSpec, Columns};
 pub use combine::{Combined, Purpose, combine, combine_parts, concat_needed};
-pub use index::{Granules, IndexStep, PartSelection, Pruner, StepKind};
+pub use index::{BuiltIndexes, Granules, IndexStep, PartSelection, Pruner, SkipIndex, StepKind};
 pub use layout::{Key, Layout, bind_repeatable};
 pub use moves::{Loss, Moves};
 pub use part::{Origin, Part, PartId};

@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 use std::rc::Rc;
 
-use super::{Granules, Layout, PartName, Partition, Size, size};
+use super::{BuiltIndexes, Granules, Layout, PartName, Partition, Size, size};
 use crate::aggregates::as_stored;
 use crate::error::Result;
 use crate::runtime::Environment;
@@ -24,10 +24,13 @@ pub struct Part {
     /// Whether ClickHouse would keep a file per column, rather than one compact file.
     pub is_wide: bool,
     pub granules: Rc<Granules>,
+    pub skip_indexes: BuiltIndexes,
     /// The least and greatest value of each column of [`Layout::min_max_key`].
     pub min_max: Vec<(Value, Value)>,
     /// The rows of each projection, by name.
     pub projections: Vec<(String, Rc<Part>)>,
+    /// Rows whose TTL had passed by this time were folded from rows whose had not, so no merge knows to look for them.
+    pub expiry_unnoticed_until: i64,
     pub origin: Origin,
     size: OnceCell<Size>,
 }
@@ -94,6 +97,7 @@ impl Part {
         let (rows, columns) = (block.rows, stored.collect::<Result<_>>()?);
         let (visible, projections, size) = (None, Vec::new(), OnceCell::new());
         Ok(Self {
+            skip_indexes: BuiltIndexes::all_of(&layout),
             name,
             partition,
             layout,
@@ -104,6 +108,7 @@ impl Part {
             granules,
             min_max,
             projections,
+            expiry_unnoticed_until: 0,
             origin,
             size,
         })
@@ -147,17 +152,24 @@ impl Part {
 
     /// A copy with other columns and the same keys, as after an UPDATE.
     pub fn with_columns(&self, layout: Rc<Layout>, columns: Vec<Option<Column>>) -> Self {
-        Self { layout, columns, size: OnceCell::new(), ..self.clone() }
+        Self {
+            skip_indexes: self.skip_indexes.kept_in(&layout),
+            layout,
+            columns,
+            size: OnceCell::new(),
+            ..self.clone()
+        }
     }
 
     /// What is remembered of a part that is no longer active: everything but its rows.
     pub fn without_rows(&self) -> Self {
         let size = self.size.get().copied().unwrap_or_else(|| size::of_part(self, size::SAMPLE_BYTES));
-        Self { columns: Vec::new(), projections: Vec::new(), size: size.into(), ..self.clone() }
+        let skip_indexes = BuiltIndexes::default();
+        Self { columns: Vec::new(), projections: Vec::new(), skip_indexes, size: size.into(), ..self.clone() }
     }
 }
 
-fn extremes(column: &Column) -> (Value, Value) {
+pub(super) fn extremes(column: &Column) -> (Value, Value) {
     fn of_integers<T: crate::types::Native + Ord>(numbers: &Numbers) -> (Value, Value) {
         let values = numbers.convert::<T>();
         let (low, high) =

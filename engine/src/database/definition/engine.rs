@@ -7,7 +7,7 @@ use crate::database::merges::ttl;
 use crate::error::{At, Error, Result};
 use crate::runtime::Environment;
 use crate::sql::ast::{self, Expr, Literal};
-use crate::storage::{Columns, Key, Layout, Rule, TableSettings};
+use crate::storage::{Columns, Key, Layout, Rule, SkipIndex, TableSettings};
 use crate::{bail, error, expr};
 
 /// The beginnings of the names of ClickHouse's other engines, which reach outside the server or wrap other tables.
@@ -52,9 +52,6 @@ const ELSEWHERE: &[&str] = &[
     "URL",
     "YTsaurus",
 ];
-
-const INDEX_TYPES: &[&str] =
-    &["minmax", "set", "bloom_filter", "ngrambf_v1", "tokenbf_v1", "sparse_grams", "text", "vector_similarity"];
 
 pub fn single_node_twin(engine: &str) -> Option<&str> {
     engine.strip_prefix("Replicated").or(engine.strip_prefix("Shared"))
@@ -137,35 +134,21 @@ fn merge_tree(
     let order_by =
         storage.order_by.take().or_else(|| storage.primary_key.clone()).filter(|key| !key.tuple_elements().is_empty());
     storage.order_by = Some(order_by.unwrap_or_else(|| Expr::call("tuple", Vec::new())));
-    let layout = Layout::new(columns.clone(), engine, storage, settings)?;
+    let mut layout = Layout::new(columns.clone(), engine, storage, settings)?;
     if let Some(sample) = &storage.sample_by {
         let key = Key::bind(std::slice::from_ref(sample), columns.stored(), &layout.settings)?;
         if !layout.primary_key.expressions.contains(&key.expressions[0]) {
             return Err(error!(BadArguments, "SAMPLE BY {key} must be part of the primary key").at(sample.span));
         }
     }
-    check_indexes(&sql.indexes, columns, environment)?;
-    ttl::check(sql, &layout, environment)?;
-    Ok(layout)
-}
-
-/// Skip indexes are kept in the definition but never built: they change what is read, and never a result.
-fn check_indexes(indexes: &[ast::IndexDef], columns: &Columns, environment: &Environment) -> Result<()> {
-    for (position, index) in indexes.iter().enumerate() {
-        expr::bind(&index.expr, columns.fields(), environment)?;
-        let kind = index
-            .index_type
-            .as_function()
-            .map(|function| function.name.clone())
-            .or(index.index_type.as_name())
-            .unwrap_or_default();
-        if !INDEX_TYPES.iter().any(|known| known.eq_ignore_ascii_case(&kind)) {
-            return Err(error!(IncorrectQuery, "There is no index type named {kind}").at(index.index_type.span));
-        } else if indexes[..position].iter().any(|other| other.name == index.name) {
+    for index in &sql.indexes {
+        if layout.skip_indexes.iter().any(|other| other.name == index.name) {
             bail!(IllegalColumn, "There is already an index named {}", index.name);
         }
+        layout.skip_indexes.push(SkipIndex::new(index, columns)?);
     }
-    Ok(())
+    ttl::check(sql, &layout, environment)?;
+    Ok(layout)
 }
 
 fn without_parts(engine: &ast::Engine, columns: &Columns, environment: &Environment) -> Result<Engine> {

@@ -189,11 +189,12 @@ impl Database {
             .flat_map(|part| (0..part.rows).map(|row| part.visible.as_ref().map_or(1, |visible| visible[row])));
         moves.keep_flagged(flags, Loss::Deleted);
         moves.combine(&layout.rule, &combined);
-        let (mut survivors, mut output) = if table.parts.ttl_merges_stopped {
-            (all_rows(combined.block.rows), combined.block.clone())
-        } else {
-            ttl::apply(&table.definition.sql, &layout, &combined.block, environment, moves)?
-        };
+        let (mut survivors, mut output) =
+            if table.parts.ttl_merges_stopped || !ttl::is_due(&table.definition.sql, &plan.sources, environment)? {
+                (all_rows(combined.block.rows), combined.block.clone())
+            } else {
+                ttl::apply(&table.definition.sql, &layout, &combined.block, environment, moves)?
+            };
         if let Some(columns) = &options.deduplicate_by {
             let firsts = GroupIndex::default().insert(&output.project(columns).columns, output.rows).first_rows;
             moves.keep(output.rows, &firsts, Loss::Duplicate);
@@ -222,6 +223,19 @@ impl Execution {
         let (first, origin) = (&plan.sources[0], self.origin_from(&plan.sources));
         let mut part = Part::new(first.layout.clone(), plan.result, first.partition.clone(), output, origin)?;
         let definition = self.database.table(&plan.table)?.definition.clone();
+        if !ttl::is_due(&definition.sql, &plan.sources, &self.environment)? {
+            part.expiry_unnoticed_until = self.environment.now;
+        }
+        // A column that no source holds stays unwritten, unless the merge has a default for it or may compute with it.
+        let layout = &first.layout;
+        let computes = matches!(layout.rule, Rule::Summing { .. } | Rule::Aggregating { .. } | Rule::Coalescing { .. })
+            || !definition.sql.storage.ttl.is_empty();
+        for (index, column) in part.columns.iter_mut().enumerate().filter(|_| !computes) {
+            let is_held = plan.sources.iter().any(|source| source.columns[index].is_some());
+            column.take_if(|_| {
+                !is_held && layout.columns.specs()[index].default.is_none() && !layout.is_key_column(index)
+            });
+        }
         let wanted = definition.projections.iter().filter(|projection| match projection_mode(&first.layout) {
             "drop" => false,
             "rebuild" => true,

@@ -1,5 +1,7 @@
 //! TTL: rows and values expire when a merge or a mutation finds them past their time, and not before.
 
+use std::rc::Rc;
+
 use crate::database::read::select_from_block;
 use crate::error::{At, Result};
 use crate::expr::{self, Expr};
@@ -82,9 +84,31 @@ pub fn apply(
     Ok((origins, block))
 }
 
+/// Whether a merge of `sources` applies the TTL. ClickHouse asks what they held when it last looked, so it misses a row
+/// that meets a rule's WHERE only once it has been summed.
+pub fn is_due(sql: &ast::Create, sources: &[Rc<Part>], environment: &Environment) -> Result<bool> {
+    if sql.storage.ttl.iter().all(|rule| rule.filter.is_none()) {
+        return Ok(true);
+    }
+    let of_rows = sql.storage.ttl.iter().map(|rule| (&rule.expr, rule.filter.as_ref()));
+    for (time, filter) in of_rows.chain(sql.columns.iter().filter_map(|column| Some((column.ttl.as_ref()?, None)))) {
+        for part in sources {
+            let block = part.block(environment)?;
+            let expired_by =
+                |now| expired_rows(time, filter, &part.layout, &block, &Environment { now, ..environment.clone() });
+            if expired_by(environment.now)? != expired_by(part.expiry_unnoticed_until)? {
+                return Ok(true);
+            }
+        }
+    }
+    Ok(false)
+}
+
 /// Whether rewriting the part now would expire anything.
-pub fn would_change(sql: &ast::Create, part: &Part, environment: &Environment) -> Result<bool> {
-    if sql.storage.ttl.is_empty() && sql.columns.iter().all(|column| column.ttl.is_none()) {
+pub fn would_change(sql: &ast::Create, part: &Rc<Part>, environment: &Environment) -> Result<bool> {
+    if sql.storage.ttl.is_empty() && sql.columns.iter().all(|column| column.ttl.is_none())
+        || !is_due(sql, std::slice::from_ref(part), environment)?
+    {
         return Ok(false);
     }
     let before = part.visible_block(environment)?;

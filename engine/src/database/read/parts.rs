@@ -70,6 +70,7 @@ impl PartsTable {
             is_final,
             has_prewhere: false,
             steps: pruner.steps(),
+            unused_index: pruner.unused_index,
             parts,
             skips_matching_granules,
         }

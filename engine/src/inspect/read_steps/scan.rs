@@ -198,6 +198,7 @@ impl Seen<'_> {
             }
             Some(StepKind::Partition) => "skipped: its partition cannot match".to_owned(),
             Some(StepKind::PrimaryKey) => "skipped: no granule can match".to_owned(),
+            Some(StepKind::Skip) => "skipped: a skip index rules it out".to_owned(),
             None if stage < ReadStage::Granules => granules,
             None if self.counted.is_empty() => format!("reads {} of {granules}", number(length(&self.read) as u64)),
             None => format!(
@@ -212,7 +213,7 @@ impl Seen<'_> {
 fn seen(read: &Read, stage: ReadStage) -> Vec<Seen<'_>> {
     fn of_part<'a>(read: &Read, part: &'a Rc<Part>, selection: &PartSelection, stage: ReadStage) -> Seen<'a> {
         let is_known = |by: &StepKind| {
-            stage >= if *by == StepKind::PrimaryKey { ReadStage::Granules } else { ReadStage::Partitions }
+            stage >= if *by >= StepKind::PrimaryKey { ReadStage::Granules } else { ReadStage::Partitions }
         };
         let skipped_by = selection.skipped_by.filter(is_known);
         let (read, counted) = match (skipped_by, stage < ReadStage::Granules) {
@@ -255,7 +256,7 @@ fn reason(read: &Read, stage: ReadStage) -> String {
             format!("Nothing in the filter narrows {partition} down, so no part is skipped.")
         }
         _ if primary.is_empty() => "It has no primary key, so there are no marks to skip by.".to_owned(),
-        (.., []) => format!("Nothing in the filter narrows the key ({primary}) down, so no granule can be ruled out."),
+        (.., []) => format!("Nothing in the filter narrows the key ({primary}) down, so it rules out no granule."),
         (.., keys) if keys.contains(&primary.names[0]) => {
             format!("The filter restricts {}, and the key starts with {}.", list(keys), primary.names[0])
         }
@@ -273,6 +274,10 @@ fn reason(read: &Read, stage: ReadStage) -> String {
     } else {
         ""
     };
+    let skips = Vec::from_iter(read.steps.iter().filter_map(|step| Some(step.skip_index.as_ref()?.0.clone())));
+    if stage == ReadStage::Granules && !skips.is_empty() {
+        return format!("{reason} Skip indexes are asked next: {}.{counted}", list(&skips));
+    }
     reason + counted
 }
 

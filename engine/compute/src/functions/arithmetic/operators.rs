@@ -128,7 +128,10 @@ fn with_order(kernel: Kernel, call: &Call, operator: Operator, result: Primitive
             _ if at == 1 => fits(&Value::BigInt(exact(operator, end, constant.to())), result),
             _ => fits(&Value::BigInt(exact(operator, constant.to(), end)), result),
         };
-        let is_whole = stays_whole(low.map_or(least, Value::to)) && stays_whole(high.map_or(most, Value::to));
+        // ClickHouse gives up on an open end, even one at which nothing can wrap.
+        let is_open = !result.is_float() && operator != IntDiv && low.and(high).is_none();
+        let is_whole =
+            !is_open && stays_whole(low.map_or(least, Value::to)) && stays_whole(high.map_or(most, Value::to));
         is_whole.then_some(Monotonicity { is_increasing, is_strict })
     })
 }

@@ -15,9 +15,9 @@ use crate::types::{Block, Column, DataType, Value, sort_items, supertype};
 pub struct Atom {
     pub element: usize,
     /// False if rows inside the intervals can fail the comparison too.
-    pub is_exact: bool,
+    is_exact: bool,
     /// Functions to apply to the element first, as in `toYear(day) = 2024` on the key `day`.
-    chain: Chain,
+    pub chain: Chain,
     test: Test,
 }
 
@@ -65,7 +65,7 @@ impl Atom {
 
     fn new(element: usize, chain: Chain, test: Test) -> Self {
         let is_exact = test.is_exact
-            && !test.subject.data_type().contains(&is_irregular)
+            && (test.is_of_null() || !test.subject.data_type().contains(&is_irregular))
             && !chain.0.iter().any(|(input, _)| input.contains(&is_irregular));
         Self { element, is_exact, chain, test }
     }
@@ -74,17 +74,33 @@ impl Atom {
         let Some(values) = self.chain.image(keys, points) else { return Verdict::UNKNOWN };
         let intervals = &self.test.intervals;
         let nearest = intervals.get(intervals.partition_point(|interval| interval.is_below(&values)));
+        // The gap between two integers has its ends crossed, and lies inside a range that holds either, but in no set.
+        let around = if values.is_empty() { intervals.first().filter(|_| !self.test.is_set) } else { nearest };
         let verdict = Verdict {
             can_be_true: nearest.is_some_and(|interval| !values.is_below(interval)),
-            can_be_false: !(self.is_exact
-                && !values.is_empty()
-                && nearest.is_some_and(|interval| interval.contains(&values))),
+            can_be_false: !((self.is_exact || self.is_exact_for(keys))
+                && around.is_some_and(|interval| interval.contains(&values))),
         };
         if self.test.negated { verdict.negated() } else { verdict }
     }
 
+    /// Whether ClickHouse trusts it to say that every row of a granule matches. It trusts no set of several values.
+    pub fn decides(&self) -> bool {
+        self.is_exact && self.test.intervals.len() == 1
+    }
+
+    /// NULL sorts last, so there is none among keys that end before it.
+    fn is_exact_for(&self, keys: &Interval) -> bool {
+        let has_only_nulls = !self.test.subject.data_type().base().contains(&is_irregular);
+        self.test.is_exact && self.chain.0.is_empty() && has_only_nulls && keys.ends()[1].is_some_and(is_regular)
+    }
+
     pub fn is_range(&self) -> bool {
-        !self.test.negated && self.test.intervals.len() <= 1
+        let is_always_monotonic = |(_, call): &(DataType, Expr)| {
+            call.monotonicity(None, None).is_some()
+                && call.arguments_of("plus").or(call.arguments_of("minus")).is_none()
+        };
+        !self.test.negated && self.test.intervals.len() <= 1 && self.chain.0.iter().all(is_always_monotonic)
     }
 
     pub fn is_point(&self) -> bool {
@@ -97,6 +113,7 @@ impl Atom {
         let subject = self.chain.describe(element);
         let Test { intervals, negated, is_set, .. } = &self.test;
         match &intervals[..] {
+            _ if self.test.is_of_null() => format!("({subject} {})", if *negated { "isNotNull" } else { "isNull" }),
             [interval] if !is_set => {
                 let interval = interval.describe(&|value| literal(value, self.test.subject.data_type()));
                 format!("({subject} {} {interval})", if *negated { "not in" } else { "in" })
@@ -137,9 +154,13 @@ impl Test {
     }
 
     fn new(subject: Expr, interval: Interval, negated: bool) -> Self {
-        let interval = Interval::new(interval.low, interval.high, !subject.data_type().base().is_float());
+        let interval = Interval::new(interval.low, interval.high, steps_by_one(subject.data_type()));
         let intervals = if interval.is_empty() { Vec::new() } else { vec![interval] };
         Self { subject, intervals, negated, is_exact: true, is_set: false }
+    }
+
+    fn is_of_null(&self) -> bool {
+        !self.is_set && self.intervals == [Interval::point(Value::Null)]
     }
 
     /// A tuple that is in a set has each of its elements among those of the members.
@@ -164,6 +185,10 @@ impl Test {
             && *subject.data_type().base() == DataType::String
         {
             return Some(Self::new(subject.clone(), Interval::point(Value::text("")), call.name == "notEmpty"));
+        }
+        if let ("isNull" | "isNotNull", [subject]) = (call.name, &call.arguments[..]) {
+            let is_null = Self::new(subject.clone(), Interval::point(Value::Null), call.name == "isNotNull");
+            return Some(is_null).filter(|_| subject.data_type().is_nullable());
         }
         let (name, subject, other) = with_constant_last(call)?;
         if matches!(name, "like" | "notLike" | "startsWith") {
@@ -195,8 +220,12 @@ impl Test {
     fn carried_to(&self, key: &Expr) -> Option<Self> {
         let chain = Chain::between(&self.subject, key)
             .filter(|_| !self.negated && !self.subject.data_type().base().is_float())?;
-        let mut intervals: Vec<Interval> =
-            self.intervals.iter().map(|interval| chain.image(interval, Points::AnyFunction)).collect::<Option<_>>()?;
+        let image = |interval: &Interval| {
+            chain
+                .image(interval, Points::AnyFunction)
+                .or_else(|| chain.image_of_ends(interval, self.subject.data_type()))
+        };
+        let mut intervals: Vec<Interval> = self.intervals.iter().map(image).collect::<Option<_>>()?;
         sort_items(&mut intervals, &|left, right| left.ends().cmp(&right.ends()));
         intervals.dedup();
         Some(Self { subject: key.clone(), intervals, negated: false, is_exact: false, is_set: self.is_set })
@@ -218,6 +247,14 @@ impl Chain {
         Some(chain)
     }
 
+    pub fn is_ever_monotonic(&self) -> bool {
+        self.0.iter().all(|(_, call)| call.as_call().is_some_and(|call| call.function.is_ever_monotonic()))
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     pub fn describe(&self, element: &str) -> String {
         let wrap = |inner: String, (_, call): &(DataType, Expr)| {
             let ExprKind::Call(call) = call.kind() else { return inner };
@@ -231,13 +268,10 @@ impl Chain {
 
     /// An interval that holds every result for arguments in `interval`, if the calls keep or reverse their order.
     pub fn image(&self, interval: &Interval, points: Points) -> Option<Interval> {
-        // ClickHouse moves an open end to the next integer only if no function is applied. One would close it instead.
-        let interval = Interval::new(interval.low.clone(), interval.high.clone(), self.0.is_empty());
-        self.0.iter().try_fold(interval, |interval, (input, call)| {
+        self.0.iter().try_fold(interval.clone(), |interval, (input, call)| {
             let apply = |value: &Value| {
                 let argument = Column::from_values(input, [value]);
                 // A constant that the type cannot hold would wrap, and NULL and NaN have no place in an order.
-                let is_regular = |value: &Value| !value.is_null() && !value.to::<f64>().is_nan();
                 let argument = Some(argument).filter(|argument| is_regular(value) && argument.value(0) == *value)?;
                 Some(call.evaluate(&Block::new(vec![argument], 1)).ok()?.value(0)).filter(is_regular)
             };
@@ -251,6 +285,29 @@ impl Chain {
             Some(Interval { low, high }).filter(|image| !image.is_empty())
         })
     }
+
+    /// ClickHouse takes the date of a DateTime64 to grow with it for ever, though it wraps before 1970 and after 2149.
+    fn image_of_ends(&self, interval: &Interval, input: &DataType) -> Option<Interval> {
+        let [(_, call)] = &self.0[..] else { return None };
+        let is_date_of_time =
+            matches!(input.base(), DataType::DateTime64 { .. }) && call.data_type().base().is_date_or_time();
+        let end = |end: Option<&Value>| match end {
+            Some(end) => self.image(&Interval::point(end.clone()), Points::MonotonicOnly).map(|image| image.low),
+            None => Some(Unbounded),
+        };
+        let [low, high] = interval.ends();
+        Some(Interval { low: end(low)?, high: end(high)? }).filter(|image| is_date_of_time && !image.is_empty())
+    }
+}
+
+fn is_regular(value: &Value) -> bool {
+    !value.is_null() && !value.to::<f64>().is_nan()
+}
+
+/// Whether ClickHouse moves an open end of this type to the next value.
+pub fn steps_by_one(data_type: &DataType) -> bool {
+    let base = data_type.base();
+    !(base.is_float() || base.is_decimal() || matches!(base, DataType::DateTime64 { .. }))
 }
 
 /// NULL and NaN sort after every value, yet satisfy no comparison.
@@ -330,6 +387,7 @@ fn comparable(subject: &Expr, other: &Expr, environment: &Environment) -> Option
 fn literal(value: &Value, data_type: &DataType) -> String {
     match (data_type.base(), value) {
         (DataType::Decimal { .. } | DataType::DateTime64 { .. }, _) => to_text(value, data_type, Style::Quoted),
+        (base, _) if base.is_float() => Value::Float(value.to()).to_literal(&DataType::Float64),
         (_, Value::UInt(_) | Value::Int(_)) => value.as_integer().unwrap_or_default().to_string(),
         (_, Value::Float(_)) => to_text(value, &DataType::Float64, Style::Quoted),
         _ => to_text(value, data_type, Style::Quoted),

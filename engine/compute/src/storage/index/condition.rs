@@ -3,7 +3,7 @@
 use super::atom::{Atom, Points};
 use super::interval::Interval;
 use super::tuples::Tuples;
-use super::{contradiction, preimage};
+use super::{preimage, simplify};
 use crate::expr::{Expr, ExprKind};
 use crate::runtime::Environment;
 use crate::storage::Key;
@@ -41,7 +41,7 @@ impl Verdict {
         Self { can_be_true: self.can_be_false, can_be_false: self.can_be_true }
     }
 
-    fn certainly(truth: bool) -> Self {
+    pub fn certainly(truth: bool) -> Self {
         Self { can_be_true: truth, can_be_false: !truth }
     }
 
@@ -55,12 +55,16 @@ impl Verdict {
 
 impl Condition {
     pub fn new(filter: &[Expr], key: &Key, environment: &Environment) -> Self {
-        let conjuncts = Vec::from_iter(filter.iter().flat_map(Expr::conjuncts));
-        if contradiction::is_among(&conjuncts, environment) {
-            return Self::Constant(false);
+        let written = Vec::from_iter(filter.iter().flat_map(Expr::conjuncts));
+        Self::of_all(&written, key, environment)
+    }
+
+    fn of_all(written: &[Expr], key: &Key, environment: &Environment) -> Self {
+        match simplify::conjuncts(written, environment) {
+            None => Self::Constant(false),
+            Some(kept) if simplify::is_hidden_by_cast(written, &kept) => Self::Unknown,
+            Some(kept) => Self::All(kept.iter().map(|expr| Self::of(expr, false, key, environment)).collect()),
         }
-        let narrowed = contradiction::narrowed(&conjuncts, environment);
-        Self::All(filter.iter().chain(&narrowed).map(|expr| Self::of(expr, false, key, environment)).collect())
     }
 
     /// NOT is pushed down to the atoms.
@@ -76,9 +80,7 @@ impl Condition {
         match expr.kind() {
             ExprKind::Constant(value) if value.is_null() => Self::Constant(false),
             ExprKind::Constant(value) if value.is_number() => Self::Constant((value.to::<f64>() != 0.0) != negated),
-            ExprKind::Call(_) if !negated && contradiction::is_among(&expr.conjuncts(), environment) => {
-                Self::Constant(false)
-            }
+            ExprKind::Call(call) if call.name == "and" && !negated => Self::of_all(&call.arguments, key, environment),
             ExprKind::Call(call) if call.name == "not" => Self::All(all(&call.arguments, !negated)),
             ExprKind::Call(call) if matches!(call.name, "and" | "or") => {
                 if (call.name == "and") == negated {
@@ -91,6 +93,21 @@ impl Condition {
                 atoms if atoms.is_empty() => Self::Unknown,
                 atoms => Self::All(atoms.into_iter().map(Self::Atom).collect()),
             },
+        }
+    }
+
+    /// For an index of ranges, which has no use for a function that never keeps their order.
+    pub fn on_ranges(filter: &[Expr], key: &Key, environment: &Environment) -> Self {
+        Self::new(filter, key, environment).only_monotonic()
+    }
+
+    fn only_monotonic(self) -> Self {
+        let all = |operands: Vec<Self>| operands.into_iter().map(Self::only_monotonic).collect();
+        match self {
+            Self::Atom(atom) if !atom.chain.is_ever_monotonic() => Self::Unknown,
+            Self::All(operands) => Self::All(all(operands)),
+            Self::Any(operands) => Self::Any(all(operands)),
+            other => other,
         }
     }
 
@@ -117,8 +134,8 @@ impl Condition {
         match self {
             Self::Unknown => false,
             Self::Constant(_) => true,
-            Self::Atom(atom) => atom.is_exact,
-            Self::Tuples(tuples) => tuples.is_exact,
+            Self::Atom(atom) => atom.decides(),
+            Self::Tuples(tuples) => tuples.decides(),
             Self::All(operands) | Self::Any(operands) => operands.iter().all(Self::is_exact),
         }
     }
@@ -138,12 +155,29 @@ impl Condition {
         elements
     }
 
+    /// Whether any operand is about the key, even one that can rule nothing out.
+    pub fn names_key(&self) -> bool {
+        self.any(&|inner| matches!(inner, Self::Atom(_) | Self::Tuples(_)))
+    }
+
+    pub fn applies_functions(&self) -> bool {
+        self.any(&|inner| match inner {
+            Self::Atom(atom) => !atom.chain.is_empty(),
+            Self::Tuples(tuples) => tuples.elements.iter().any(|(_, chain)| !chain.is_empty()),
+            _ => false,
+        })
+    }
+
+    pub fn has_or(&self) -> bool {
+        self.any(&|inner| matches!(inner, Self::Any(operands) if operands.len() > 1))
+    }
+
     pub fn is_one_range(&self) -> bool {
         let atoms = self.tests().into_iter().map(|test| if let Self::Atom(atom) = test { Some(atom) } else { None });
         let (Some(atoms), elements) = (atoms.collect::<Option<Vec<_>>>(), self.elements()) else { return false };
         let is_pinned = |&element: &usize| atoms.iter().any(|atom| atom.element == element && atom.is_point());
         let has_no_gap = elements.iter().copied().eq(0..elements.len());
-        !self.has_alternatives()
+        !self.has_or()
             && atoms.iter().all(|atom| atom.is_range())
             && has_no_gap
             && elements.iter().rev().skip(1).all(is_pinned)
@@ -179,11 +213,7 @@ impl Condition {
         }
     }
 
-    fn has_alternatives(&self) -> bool {
-        match self {
-            Self::Any(_) => !self.tests().is_empty(),
-            Self::All(operands) => operands.iter().any(Self::has_alternatives),
-            _ => false,
-        }
+    fn any(&self, test: &dyn Fn(&Self) -> bool) -> bool {
+        test(self) || matches!(self, Self::All(all) | Self::Any(all) if all.iter().any(|operand| operand.any(test)))
     }
 }

@@ -4,9 +4,11 @@ use std::ops::Bound::{Excluded, Included, Unbounded};
 use std::ops::Range;
 
 use super::atom::Points::MonotonicOnly;
+use super::atom::steps_by_one;
 use super::condition::{Condition, Verdict};
 use super::interval::Interval;
 use crate::error::Result;
+use crate::expr::Expr;
 use crate::storage::Layout;
 use crate::types::{Block, Column, Value};
 
@@ -67,20 +69,53 @@ impl Granules {
                 && marks.windows(2).filter(|pair| pair[0] != pair[1]).count() as f64 >= ratio * marks.len() as f64
         };
         columns.truncate(columns.iter().position(is_nearly_unique).map_or(usize::MAX, |element| element + 1));
-        let check = |granule: usize| {
+        // ClickHouse moves an open end to the next integer only if the condition applies no function to any element.
+        let (elements, moves_ends) = (&layout.primary_key.expressions, !condition.applies_functions());
+        let whole = |(keys, element): (Interval, &Expr)| {
+            Interval::new(keys.low, keys.high, moves_ends && steps_by_one(element.data_type()))
+        };
+        let check = |granules: Range<usize>| {
             let ends: Vec<(&Value, &Value)> =
-                columns.iter().map(|marks| (&marks[granule], &marks[granule + 1])).collect();
+                columns.iter().map(|marks| (&marks[granules.start], &marks[granules.end])).collect();
             boxes_between(&ends)
                 .into_iter()
                 .map(|keys| {
-                    let keys = keys.into_iter().chain(std::iter::repeat(Interval::EVERYTHING)).zip(bounds);
+                    let keys = keys
+                        .into_iter()
+                        .zip(elements)
+                        .map(whole)
+                        .chain(std::iter::repeat(Interval::EVERYTHING))
+                        .zip(bounds);
                     condition.check(&Vec::from_iter(keys.map(|(key, bounds)| key.or_within(bounds))), MonotonicOnly)
                 })
                 .reduce(Verdict::either)
                 .unwrap_or(Verdict::UNKNOWN)
         };
-        (0..self.count()).map(check).collect()
+        if !condition.is_one_range() {
+            return (0..self.count()).map(|granule| check(granule..granule + 1)).collect();
+        }
+        let found = binary_search(self.count(), &|granules| check(granules).can_be_true);
+        let verdict = |granule: usize| match found.contains(&granule) {
+            true => Verdict { can_be_true: true, ..check(granule..granule + 1) },
+            false => Verdict::certainly(false),
+        };
+        (0..self.count()).map(verdict).collect()
     }
+}
+
+/// The stretch of granules that ClickHouse settles on by halving. If no key can meet the condition, it may still hold one.
+fn binary_search(count: usize, can_match: &dyn Fn(Range<usize>) -> bool) -> Range<usize> {
+    let last_failing = |from: usize, passes: &dyn Fn(usize) -> bool| {
+        let (mut low, mut high) = (from, count);
+        while low + 1 < high {
+            let middle = usize::midpoint(low, high);
+            if passes(middle) { high = middle } else { low = middle }
+        }
+        low
+    };
+    let start = last_failing(0, &|end| can_match(0..end));
+    let end = last_failing(start, &|start| !can_match(start..count)) + 1;
+    if can_match(0..count) { start..end } else { 0..0 }
 }
 
 /// The keys from one tuple to another in lexicographic order, as boxes of one interval per element. From (1, 5) to

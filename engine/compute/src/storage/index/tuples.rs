@@ -8,7 +8,7 @@ use super::condition::Verdict;
 use super::interval::Interval;
 use crate::expr::{Expr, ExprKind};
 use crate::storage::Key;
-use crate::types::Value;
+use crate::types::{Value, sort_items};
 
 #[derive(Debug)]
 pub struct Tuples {
@@ -18,7 +18,7 @@ pub struct Tuples {
     members: Vec<Vec<Value>>,
     negated: bool,
     /// False if the key decides only a part of the tuple.
-    pub is_exact: bool,
+    is_exact: bool,
 }
 
 impl Tuples {
@@ -44,7 +44,7 @@ impl Tuples {
             decided[at] |= on_members.is_none() && !subjects[at].data_type().contains(&super::atom::is_irregular);
             elements.push((element, on_key));
         }
-        members.sort();
+        sort_items(&mut members, &Vec::cmp);
         let is_exact = !decided.contains(&false);
         (elements.len() > 1).then_some(Self { elements, members, negated: negated != *is_not_in, is_exact })
     }
@@ -69,6 +69,10 @@ impl Tuples {
         let is_point = ranges.iter().all(|range| range.as_point().is_some());
         let verdict = Verdict { can_be_true, can_be_false: !(can_be_true && is_point && self.is_exact) };
         if self.negated { verdict.negated() } else { verdict }
+    }
+
+    pub fn decides(&self) -> bool {
+        self.is_exact && self.members.len() == 1
     }
 
     pub fn describe(&self, key: &Key) -> String {

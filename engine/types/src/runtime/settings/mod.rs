@@ -56,6 +56,7 @@ crate::settings! {
         totals_mode: String = "after_having_exclusive",
         transform_null_in: bool = false,
         union_default_mode: String = "",
+        use_skip_indexes: bool = true,
     }
 }
 

@@ -1,0 +1,24 @@
+-- A merge applies a TTL with WHERE only if a source held an expired row when it was last looked at.
+CREATE TABLE t (k Int64, ts DateTime, amount UInt8) ENGINE = SummingMergeTree ORDER BY k TTL ts + INTERVAL 1 DAY DELETE WHERE amount > 2 SETTINGS merge_selector_algorithm = 'Manual', max_number_of_merges_with_ttl_in_pool = 0;
+INSERT INTO t VALUES (1, 100, 1);
+INSERT INTO t VALUES (1, 100, 2);
+OPTIMIZE TABLE t FINAL;
+SELECT * FROM t;
+OPTIMIZE TABLE t FINAL;
+SELECT * FROM t;
+INSERT INTO t VALUES (2, 100, 1);
+OPTIMIZE TABLE t FINAL;
+SELECT * FROM t;
+INSERT INTO t VALUES (3, '2100-01-01', 7);
+OPTIMIZE TABLE t FINAL;
+SELECT * FROM t;
+INSERT INTO t VALUES (4, 100, 7);
+OPTIMIZE TABLE t FINAL;
+SELECT * FROM t;
+INSERT INTO t VALUES (2, 100, 2);
+OPTIMIZE TABLE t FINAL;
+SELECT * FROM t;
+ALTER TABLE t DELETE WHERE k = 3;
+SELECT * FROM t;
+OPTIMIZE TABLE t FINAL;
+SELECT * FROM t;
