@@ -51,6 +51,19 @@ impl Run<'_> {
         Ok(Explanation { headline: format!("{shared}{outcome}."), workings, note })
     }
 
+    /// For the row that a Collapsing merge takes apart from the others of its key.
+    pub fn explain_row_apart(&self) -> Result<Explanation> {
+        Ok(Explanation {
+            headline: format!("This row is copied as it is, and the others with {} come next.", self.key()?),
+            workings: Vec::new(),
+            note: format!(
+                "ClickHouse expects a collapsed part such as {} to hold each key once, so it takes the row after \
+                 this one for the start of a new key.",
+                self.first_part
+            ),
+        })
+    }
+
     pub fn key(&self) -> Result<String> {
         let key = &self.layout.sorting_key;
         let columns = key.evaluate(&self.input.slice(0..1))?;

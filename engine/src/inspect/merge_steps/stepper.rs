@@ -18,7 +18,7 @@ use crate::sql::ast::StatementKind;
 use crate::sql::parse_statement;
 use crate::storage::{Fate, Layout, Purpose, Role};
 use crate::types::text::Parser;
-use crate::types::{Block, Value};
+use crate::types::{Block, Value, all_rows};
 use crate::{bail, error};
 
 /// Stepping does the merge a second time, in one go.
@@ -133,9 +133,11 @@ impl Stepper {
             result.clone()
         };
         let first_part = self.ancestry.locate(members[0]).0.name.to_string();
-        let mut explanation =
-            Run { layout: &self.layout, pen, input: &input, fates: &fates, folded: &folded, first_part: &first_part }
-                .explain()?;
+        let run =
+            Run { layout: &self.layout, pen, input: &input, fates: &fates, folded: &folded, first_part: &first_part };
+        let goes_on =
+            step.key + 1 < self.keys() && self.values_of(step.key as usize).eq(self.values_of(step.key as usize + 1));
+        let mut explanation = if goes_on { run.explain_row_apart()? } else { run.explain()? };
 
         let current = self.output_rows(step.key);
         let shown = current.start..current.end.min(current.start + MOST_ROWS_OF_A_KEY);
@@ -291,17 +293,19 @@ impl Stepper {
     }
 
     fn find(&self, text: &str) -> Result<u32> {
-        let (key, runs) = (&self.layout.sorting_key, &self.ancestry.combined.runs);
+        let key = &self.layout.sorting_key;
         let fields = text.trim().trim_start_matches('(').trim_end_matches(')').splitn(key.expressions.len(), ',');
         let parse = |(field, expr): (&str, &crate::expr::Expr)| {
             Parser::new(expr.data_type(), &self.environment)?.parse(field.trim().trim_matches('\'').as_bytes())
         };
         let wanted: Vec<Value> = fields.zip(&key.expressions).map(parse).collect::<Result<_>>()?;
-        let is_before = |&start: &u32| {
-            let values = key.evaluate(&self.input.take(&[runs.order[start as usize]])).unwrap_or_default();
-            values.iter().map(|column| column.value(0)).take(wanted.len()).lt(wanted.iter().cloned())
-        };
-        Ok(runs.bounds[..runs.len()].partition_point(is_before) as u32)
+        let is_before = |&run: &u32| self.values_of(run as usize).take(wanted.len()).lt(wanted.iter().cloned());
+        Ok(all_rows(self.keys() as usize).partition_point(is_before) as u32)
+    }
+
+    fn values_of(&self, key: usize) -> impl Iterator<Item = Value> {
+        let first = self.input.take(&self.ancestry.combined.runs.rows(key)[..1]);
+        self.layout.sorting_key.evaluate(&first).unwrap_or_default().into_iter().map(|column| column.value(0))
     }
 }
 

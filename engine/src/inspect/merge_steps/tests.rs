@@ -91,3 +91,17 @@ fn an_expired_row_is_struck_out_and_not_written() {
     assert_eq!((expired.inputs[0].rows[0].cells[0].change, expired.output.total), (Change::Lost, 0));
     assert_eq!(step(&workspace, 1).output.total, 1);
 }
+
+#[test]
+fn a_key_that_clickhouse_takes_in_two_steps_says_so() {
+    let workspace = Workspace::running(
+        "CREATE TABLE t (k UInt8, s Int8) ENGINE = CollapsingMergeTree(s) ORDER BY k;
+         INSERT INTO t VALUES (1, -1), (1, 1), (2, 1);
+         INSERT INTO t VALUES (1, -1);
+         OPTIMIZE TABLE t FINAL;",
+    );
+    let headlines = [0, 1, 2].map(|key| step(&workspace, key).explanation.headline);
+    assert!(headlines[0].ends_with("the others with the key 1 come next."), "{headlines:?}");
+    assert!(headlines[1].starts_with("2 rows share the key 1") && headlines[2].starts_with("Only"), "{headlines:?}");
+    assert_eq!(workspace.ask(MergeAt { merge: WhichMerge::Done(0), seek: Seek::Value("2".into()) }).key, 2);
+}
