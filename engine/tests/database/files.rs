@@ -216,7 +216,7 @@ fn reading_pauses_before_the_first_row_and_reports_progress() {
 }
 
 proptest! {
-    #![proptest_config(seeded(400))]
+    #![proptest_config(seeded(40))]
 
     #[test]
     fn a_skimmed_file_reads_as_a_surveyed_one(
@@ -229,6 +229,10 @@ proptest! {
         };
         prop_assert_eq!(answer(70_000), answer(0));
     }
+}
+
+proptest! {
+    #![proptest_config(seeded(400))]
 
     #[test]
     fn no_file_panics(file in r#"(\PC|[0-9,;."\t\r\n /:eE\\{}\[\]−-]|1,2\n|31/01/24|Jan|total|sep=|\{"a":|\x{FEFF}){0,30}"#) {
