@@ -22,6 +22,9 @@ pub struct StringBuilder {
 /// Up to this length, copying fixed-size blocks beats a call to `memcpy`, which leaves WebAssembly.
 const SHORT: usize = 96;
 const BLOCK: usize = 16;
+const WINDOW: usize = 3 * BLOCK;
+
+type Fill<'a> = dyn Fn(Range<usize>, &[u32], &mut [u8]) + 'a;
 
 #[inline]
 pub fn append_bytes(out: &mut Vec<u8>, bytes: &[u8]) {
@@ -38,6 +41,15 @@ pub fn append_bytes(out: &mut Vec<u8>, bytes: &[u8]) {
         4..BLOCK => in_blocks::<4>(out, bytes),
         BLOCK..=SHORT => in_blocks::<BLOCK>(out, bytes),
         _ => out.extend_from_slice(bytes),
+    }
+}
+
+/// Copies `length` bytes, or a whole window if that is quicker.
+#[inline(always)]
+fn copy_start(to: &mut [u8], from: &[u8], length: usize) {
+    match (to.first_chunk_mut::<WINDOW>(), from.first_chunk()) {
+        (Some(to), Some(from)) if length <= WINDOW => *to = *from,
+        _ => to[..length].copy_from_slice(&from[..length]),
     }
 }
 
@@ -95,19 +107,41 @@ impl StringColumn {
                 total
             }));
         });
-        let mut bytes = Vec::with_capacity((offsets[rows.len()] as usize).saturating_add(BLOCK));
-        in_ranges(rows.len(), &mut |rows| {
-            for (&start, ends) in starts[rows.clone()].iter().zip(offsets[rows.start..].windows(2)) {
-                let (rest, length) = (&source[start as usize..], (ends[1] - ends[0]) as usize);
-                match rest.first_chunk::<BLOCK>() {
-                    Some(block) if length <= BLOCK => {
-                        bytes.extend_from_slice(block);
-                        bytes.truncate(ends[1] as usize);
-                    }
-                    _ => append_bytes(&mut bytes, &rest[..length]),
+        // A short source, such as a constant, would otherwise never have a whole window to read.
+        let padded = (source.len() <= rows.len()).then(|| [source, &[0; WINDOW]].concat());
+        let source = padded.as_deref().unwrap_or(source);
+        Self::filled(offsets, &|rows, ends, bytes| {
+            for (&start, ends) in starts[rows].iter().zip(ends.windows(2)) {
+                copy_start(&mut bytes[ends[0] as usize..], &source[start as usize..], (ends[1] - ends[0]) as usize);
+            }
+        })
+    }
+
+    /// Each row of all the `pieces`, end to end.
+    pub fn concat_rows(pieces: &[StringColumn], rows: usize) -> Self {
+        let pieces = Vec::from_iter(pieces.iter().map(|piece| (piece.offsets(), piece.buffer())));
+        let mut offsets = vec![0_u32; rows + 1];
+        for (own, _) in &pieces {
+            offsets.iter_mut().zip(*own).for_each(|(sum, end)| *sum = sum.saturating_add(end - own[0]));
+        }
+        Self::filled(offsets, &|rows, ends, bytes| {
+            let mut at = ends[0] as usize;
+            for row in rows {
+                for (offsets, source) in &pieces {
+                    let (start, end) = (offsets[row] as usize, offsets[row + 1] as usize);
+                    copy_start(&mut bytes[at..], &source[start..], end - start);
+                    at += end - start;
                 }
             }
-        });
+        })
+    }
+
+    /// `fill` gets some rows, their offsets and all the bytes. It must go forwards, and may write past a row's end.
+    fn filled(offsets: Vec<u32>, fill: &Fill) -> Self {
+        let length = offsets[offsets.len() - 1] as usize;
+        let mut bytes = vec![0; length.saturating_add(WINDOW)];
+        in_ranges(offsets.len() - 1, &mut |rows| fill(rows.clone(), &offsets[rows.start..=rows.end], &mut bytes));
+        bytes.truncate(length);
         Self { offsets: offsets.into(), bytes: bytes.into() }
     }
 }
@@ -183,6 +217,11 @@ mod tests {
         let strings =
             Vec::from_iter((0..2 * SHORT as u8).map(|length| Vec::from_iter(length / 4..length / 4 + length)));
         let backwards = Vec::from_iter((0..strings.len() as u32).rev());
-        assert!(StringColumn::from_iter(&strings).take(&backwards).iter().eq(strings.iter().rev().map(Vec::as_slice)));
+        let column = StringColumn::from_iter(&strings);
+        let joined = StringColumn::concat_rows(&[column.slice(1..9), column.take(&backwards).slice(0..8)], 8);
+        assert!(column.take(&backwards).iter().eq(strings.iter().rev().map(Vec::as_slice)));
+        assert!(
+            joined.iter().eq((0..8).map(|row| [&strings[row + 1][..], &strings[strings.len() - 1 - row]].concat()))
+        );
     }
 }

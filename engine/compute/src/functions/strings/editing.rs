@@ -7,7 +7,7 @@ use crate::error::Result;
 use crate::functions::binding::{Call, Definition, Kernel, Row, define, expand, map_numbers};
 use crate::runtime::memory;
 use crate::types::DataType::{self, Array, FixedString, Int32, Map, Tuple, UInt8, UInt64};
-use crate::types::{Column, StringBuilder, Value, append_bytes};
+use crate::types::{Column, StringBuilder, StringColumn, Value};
 use crate::{bail, error};
 
 pub(super) const FUNCTIONS: &[Definition] = &[
@@ -233,8 +233,13 @@ fn concat(call: &Call) -> Result<Kernel> {
     } else if all(|of| matches!(of, Tuple(_))) {
         call.forward("tupleConcat", &everything)
     } else {
-        let kernel =
-            as_strings(call, &|_| rewrite(|row, out| (0..row.count()).for_each(|at| append_bytes(out, row.bytes(at)))));
+        let kernel = as_strings(call, &|_| {
+            Kernel::new(DataType::String, |columns, rows| {
+                let pieces = columns.iter().map(|column| Ok(expand(column)?.strings())).collect::<Result<Vec<_>>>()?;
+                memory::reserve(pieces.iter().map(|piece| piece.joined().len() as u64).sum())?;
+                Ok(StringColumn::concat_rows(&pieces, rows).into())
+            })
+        });
         kernel?.costly().infallible()
     }
 }
