@@ -12,6 +12,8 @@ import { root, run } from '../../scripts/shell.js';
 import { cache } from '../../scripts/toolchain.js';
 
 const PEER = 'chdb-wasm@0.4.0';
+/** A new window keeps the browser busy for a while with pages of its own, which would be timed with either engine. */
+const SETTLING_MILLISECONDS = 700;
 const START_UP = { name: 'from navigation to the first answer', check: 'SELECT 1' };
 
 const { values: options } = parseArgs({
@@ -75,6 +77,7 @@ async function compare(workload) {
 async function measureOnNewPage(engine, workload) {
   const page = await browser.newPage();
   try {
+    await page.waitForTimeout(SETTLING_MILLISECONDS);
     await page.goto(`${server.url}bench/index.html`);
     return await page.evaluate(
       async (task) => (await import('/bench/engines.js')).measure(...task),
