@@ -17,7 +17,7 @@ fuzz_target!(|input: &[u8]| {
     import(rows);
 
     let mut database = Database::default();
-    database.files.insert("f", rows.to_vec());
+    database.files.insert("f", if rows.len().is_multiple_of(8) { lengthened(rows) } else { rows.to_vec() });
     _ = database.query(&format!("SELECT * FROM file('f', {}, {})", quote_string(format), quote_string(columns)), "TSV");
     if database.query(&format!("CREATE TABLE t ({columns}) ENGINE = Null"), "TSV").is_ok() {
         let insert = format!("INSERT INTO t FORMAT {format}\n{}", String::from_utf8_lossy(rows));
@@ -38,4 +38,10 @@ fn import(file: &[u8]) {
         assert!(form.answers.iter().all(|(setting, _)| setting != doubt.setting), "a settled doubt is raised again");
         form.answers.push((doubt.setting.into(), doubt.answers[file.len() % 2].0.into()));
     }
+}
+
+/// With so many empty lines after the second that only the start is surveyed before reading.
+fn lengthened(file: &[u8]) -> Vec<u8> {
+    let (start, rest) = file.split_at(file.split_inclusive(|&byte| byte == b'\n').take(2).map(<[u8]>::len).sum());
+    [start, &[b'\n'; 70_000], rest].concat()
 }
