@@ -238,7 +238,12 @@ impl Numbers {
             return same.clone();
         }
         if T::PRIMITIVE.bytes() > 8 {
-            return self.convert_by_value();
+            // Decimals come this way, and boxing each would be slow.
+            let fits_i64 = matches!(self.primitive(), Primitive::I64) || self.primitive().bytes() < 8;
+            return match T::PRIMITIVE == Primitive::I128 && fits_i64 && !self.primitive().is_float() {
+                true => self.convert::<i64>().iter().map(|&number| T::from_i64(number)).collect(),
+                false => self.convert_by_value(),
+            };
         }
         with_primitive!(narrow: self.primitive(), S => {
             S::view(self).map_or(&[][..], |values| values).iter().map(|&value| convert_narrow::<S, T>(value)).collect()

@@ -26,7 +26,6 @@ const WINDOW: usize = 3 * BLOCK;
 
 type Fill<'a> = dyn Fn(Range<usize>, &[u32], &mut [u8]) + 'a;
 
-#[inline]
 pub fn append_bytes(out: &mut Vec<u8>, bytes: &[u8]) {
     #[inline(always)]
     fn in_blocks<const N: usize>(out: &mut Vec<u8>, bytes: &[u8]) {
@@ -89,6 +88,16 @@ impl StringColumn {
 
     pub fn longest(&self) -> usize {
         self.offsets.windows(2).map(|ends| ends[1] - ends[0]).max().unwrap_or(0) as usize
+    }
+
+    /// The length of what all rows start with.
+    pub fn shared_prefix(&self) -> usize {
+        let first = self.iter().next().unwrap_or_default();
+        let shorten = |shared: usize, row: &[u8]| match row.starts_with(&first[..shared]) {
+            true => Some(shared),
+            false => Some(row.iter().zip(first).take_while(|(own, first)| own == first).count()).filter(|&it| it > 0),
+        };
+        self.iter().try_fold(first.len(), shorten).unwrap_or(0)
     }
 
     pub fn slice(&self, rows: Range<usize>) -> Self {

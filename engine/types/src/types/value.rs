@@ -123,6 +123,7 @@ impl Ord for Value {
         match (self, other) {
             (Self::UInt(left), Self::UInt(right)) => left.cmp(right),
             (Self::Int(left), Self::Int(right)) => left.cmp(right),
+            (Self::BigInt(left), Self::BigInt(right)) => left.cmp(right),
             (Self::Bytes(left), Self::Bytes(right)) => left.cmp(right),
             (Self::State(left), Self::State(right)) => Self::state_bytes(&**left).cmp(&Self::state_bytes(&**right)),
             (Self::Null, _) | (_, Self::Null) => self.is_null().cmp(&other.is_null()),

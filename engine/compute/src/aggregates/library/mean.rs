@@ -37,7 +37,7 @@ impl<T: Native> Aggregate for Mean<T> {
     type State = (T, u64);
 
     fn add(&self, states: &mut [(T, u64)], grouping: Grouping, arguments: &[Column]) -> Result<()> {
-        let values = self.sum.load(&arguments[0]);
+        let values = arguments[0].numbers::<T>();
         match grouping {
             Grouping::Each(_) => feed(states, grouping, &*values, |state, &value| self.merge(state, &(value, 1))),
             Grouping::All { group, rows } => {

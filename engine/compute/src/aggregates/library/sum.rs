@@ -2,7 +2,6 @@ use std::marker::PhantomData;
 
 use super::prelude::*;
 use crate::aggregates::support::numbers::sum_type;
-use crate::types::Buffer;
 
 pub const SUM: Family = Family { names: "~sum sumWithOverflow", bind, about: "Keeps the sum." };
 
@@ -56,16 +55,6 @@ impl<T: Native> Sum<T> {
         Self { sum_type: sum_type.clone(), adds_in: PhantomData }
     }
 
-    pub fn load(&self, column: &Column) -> Buffer<T> {
-        match column.plain() {
-            // Decimals come this way, and the general conversion to a wide number is slow.
-            Column::Numbers(narrow) if size_of::<T>() > 8 && narrow.primitive().bytes() <= 8 => {
-                narrow.convert::<i64>().iter().map(|&number| T::from_i64(number)).collect()
-            }
-            plain => plain.numbers(),
-        }
-    }
-
     /// ClickHouse adds a block in interleaved lanes, which decides the last digits of a sum of floats.
     pub fn add_block(&self, sum: &mut T, values: &[T]) {
         let mut lanes = [T::default(); 32];
@@ -87,7 +76,7 @@ impl<T: Native> Aggregate for Sum<T> {
     type State = T;
 
     fn add(&self, sums: &mut [T], grouping: Grouping, arguments: &[Column]) -> Result<()> {
-        let values = self.load(&arguments[0]);
+        let values = arguments[0].numbers::<T>();
         match grouping {
             Grouping::Each(_) => feed(sums, grouping, &*values, |sum, value| self.merge(sum, value)),
             Grouping::All { group, .. } => self.add_block(&mut sums[group as usize], &values),
@@ -96,7 +85,7 @@ impl<T: Native> Aggregate for Sum<T> {
     }
 
     fn add_masked(&self, sum: &mut T, arguments: &[Column], keep: &[u8]) -> bool {
-        let mut values = self.load(&arguments[0]).into_vec();
+        let mut values = arguments[0].numbers::<T>().into_vec();
         values.iter_mut().zip(keep).for_each(|(value, &keep)| *value = if keep == 0 { T::default() } else { *value });
         self.add_block(sum, &values);
         true

@@ -84,7 +84,8 @@ impl Summary {
     fn counter(&mut self, value: &Vec<u8>, unseen: impl Fn(&Self) -> u64) -> &mut Counter {
         let at = self.values.insert(value);
         if at == self.counters.len() {
-            self.counters.push(Counter { at, count: unseen(self), error: unseen(self) });
+            let count = unseen(self);
+            self.counters.push(Counter { at, count, error: count });
         }
         &mut self.counters[at]
     }

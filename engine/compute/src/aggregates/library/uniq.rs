@@ -103,7 +103,7 @@ impl Sample {
         }
         // The low bits are filled with noise, and then 32-bit collisions are allowed for.
         let (count, all) = (self.count as u64, 2_f64.powi(32));
-        let scaled = (count << self.skip) + (crc(&[count]) & ((1 << self.skip) - 1));
+        let scaled = (count << self.skip) + (crc([count].into_iter()) & ((1 << self.skip) - 1));
         (all * (all.ln() - (all - scaled as f64).ln())).round() as u64
     }
 

@@ -88,7 +88,7 @@ impl Arguments {
 /// ClickHouse's default hash of a number, given its little-endian bytes.
 pub fn mix_number(bytes: &[u8]) -> u64 {
     // Of 256 bits, the highest 64 are left out.
-    let folded = words(bytes).iter().take(3).fold(0, |folded, word| folded ^ word);
+    let folded = words(bytes).take(3).fold(0, |folded, word| folded ^ word);
     murmur_mix64(folded)
 }
 

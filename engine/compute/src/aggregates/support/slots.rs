@@ -1,5 +1,8 @@
 //! An open-addressing table that probes and grows as ClickHouse's do. Their slot order shows in the bytes of a set.
 
+use std::array::from_fn;
+use std::sync::LazyLock;
+
 use crate::functions::hash::city_hash64;
 
 /// Each slot holds an entry, or 0 if it is free. What an entry stands for, and so its hash, is up to the user.
@@ -68,14 +71,18 @@ pub fn slot_order(hashes: &[Option<u64>], growth: Growth) -> Vec<usize> {
 }
 
 /// CRC-32C over 64-bit words, without the final inversion.
-pub fn crc(words: &[u64]) -> u64 {
-    let step = |crc: u32, byte: u8| CRC_TABLE[usize::from(crc as u8 ^ byte)] ^ (crc >> 8);
-    words.iter().flat_map(|word| word.to_le_bytes()).fold(u32::MAX, step).into()
+pub fn crc(words: impl Iterator<Item = u64>) -> u64 {
+    let tables = &*CRC_TABLES;
+    let step = |crc: u32, word: u64| {
+        let bytes = (word ^ u64::from(crc)).to_be_bytes();
+        bytes.iter().zip(tables).fold(0, |crc, (&byte, table)| crc ^ table[usize::from(byte)])
+    };
+    words.fold(u32::MAX, step).into()
 }
 
 /// The [`crc`] of a number's little-endian bytes, padded with zeros to whole words; `None` for the zero key.
 pub fn number_hash(bytes: &[u8]) -> Option<u64> {
-    bytes.iter().any(|&byte| byte != 0).then(|| crc(&words(bytes)))
+    bytes.iter().any(|&byte| byte != 0).then(|| crc(words(bytes)))
 }
 
 /// The empty string is the zero key.
@@ -85,22 +92,19 @@ pub fn string_hash(bytes: &[u8]) -> Option<u64> {
         1..8 => Some(city_hash64(bytes)),
         length => {
             let leading = ((length - 1) / 8).max(1) * 8;
-            Some(crc(&[words(&bytes[..leading]), words(&bytes[length - 8..])].concat()))
+            Some(crc(words(&bytes[..leading]).chain(words(&bytes[length - 8..]))))
         }
     }
 }
 
-pub fn words(bytes: &[u8]) -> Vec<u64> {
-    bytes.chunks(8).map(|word| word.iter().rfold(0, |high, &byte| high << 8 | u64::from(byte))).collect()
+pub fn words(bytes: &[u8]) -> impl Iterator<Item = u64> {
+    let (whole, rest) = bytes.as_chunks();
+    let last = (!rest.is_empty()).then(|| rest.iter().rfold(0, |high, &byte| high << 8 | u64::from(byte)));
+    whole.iter().map(|word| u64::from_le_bytes(*word)).chain(last)
 }
 
-const CRC_TABLE: [u32; 256] = {
-    let mut table = [0; 256];
-    let mut step = 0;
-    while step < 256 * 8 {
-        let crc = if step % 8 == 0 { step as u32 / 8 } else { table[step / 8] };
-        table[step / 8] = (crc >> 1) ^ ((crc & 1) * 0x82F6_3B78);
-        step += 1;
-    }
-    table
-};
+/// What a byte adds when so many bytes follow it in its word. Worked out here, since it would not compress.
+static CRC_TABLES: LazyLock<[[u32; 256]; 8]> = LazyLock::new(|| {
+    let shift = |crc: u32, _| (crc >> 1) ^ ((crc & 1) * 0x82F6_3B78);
+    from_fn(|following| from_fn(|byte| (0..8 * (following + 1)).fold(byte as u32, shift)))
+});

@@ -6,7 +6,7 @@ use crate::error::{Error, Result};
 use crate::functions::binding::{Call, Kernel};
 use crate::functions::cast::convert;
 use crate::types::text::power_of_ten;
-use crate::types::{Column, DataType, I256, Primitive, widest_precision};
+use crate::types::{Buffer, Column, DataType, I256, Numbers, Primitive, widest_precision};
 use crate::{bail, error};
 
 pub(super) fn bind(call: &Call, operator: Operator) -> Result<Kernel> {
@@ -33,8 +33,8 @@ pub(super) fn bind(call: &Call, operator: Operator) -> Result<Kernel> {
     }
     let storage = if operator == IntDiv { Primitive::integer(primitive_of(types[0]).bytes(), true) } else { storage };
     let result = if operator == IntDiv { storage.into() } else { DataType::Decimal { precision, scale } };
-    let is_narrow =
-        bytes <= 8 && shifts.iter().all(|&shift| shift <= 18) && types.iter().all(|of| primitive_of(of).bytes() <= 8);
+    let has_small_factors = shifts.iter().all(|&shift| shift <= 18);
+    let is_narrow = bytes <= 8 && has_small_factors && types.iter().all(|of| primitive_of(of).bytes() <= 8);
     let factors = shifts.map(power_of_ten);
 
     macro_rules! compute {
@@ -54,18 +54,24 @@ pub(super) fn bind(call: &Call, operator: Operator) -> Result<Kernel> {
             })
         }};
     }
+    let in_64_bits = move |lefts: &[i64], rights: &[i64]| -> Result<Column> {
+        let factors = factors.map(I256::as_i64);
+        let check = |number: Option<i64>| {
+            number.filter(|&number| bytes >= 8 || i32::try_from(number).is_ok()).ok_or_else(overflow)
+        };
+        let mut results = Vec::with_capacity(lefts.len());
+        for (&left, &right) in lefts.iter().zip(rights) {
+            results.push(compute!(i64, left, right, factors, check)?);
+        }
+        Ok(results.into())
+    };
     Kernel::new(result, move |columns, _| {
-        let computed: Column = if is_narrow {
-            let factors = factors.map(I256::as_i64);
-            let check = |number: Option<i64>| {
-                number.filter(|&number| bytes == 8 || i32::try_from(number).is_ok()).ok_or_else(overflow)
-            };
-            let (lefts, rights) = (columns[0].numbers::<i64>(), columns[1].numbers::<i64>());
-            lefts
-                .iter()
-                .zip(&*rights)
-                .map(|(&left, &right)| compute!(i64, left, right, factors, check))
-                .collect::<Result<_>>()?
+        // Wide types mostly hold small values, and wide arithmetic is ten times slower.
+        let as_if_narrow = || in_64_bits(&exactly_as_i64(&columns[0])?, &exactly_as_i64(&columns[1])?).ok();
+        let computed = if is_narrow {
+            in_64_bits(&columns[0].numbers(), &columns[1].numbers())?
+        } else if let Some(computed) = has_small_factors.then(as_if_narrow).flatten() {
+            computed
         } else {
             // ClickHouse does not look for overflow in 128 bits.
             let check = |number: Option<I256>| {
@@ -97,6 +103,20 @@ pub(super) fn exact(call: &Call) -> Result<Kernel> {
             Ok(result? / down)
         })
     })
+}
+
+fn exactly_as_i64(column: &Column) -> Option<Buffer<i64>> {
+    match column.plain() {
+        Column::Numbers(Numbers::I128(numbers)) => {
+            let fit = numbers.iter().all(|&number| i64::try_from(number).is_ok());
+            fit.then(|| numbers.iter().map(|&number| number as i64).collect())
+        }
+        Column::Numbers(numbers) if numbers.primitive().bytes() <= 8 => {
+            let converted = numbers.convert::<i64>();
+            (numbers.primitive().is_signed() || converted.iter().all(|&number| number >= 0)).then_some(converted)
+        }
+        _ => None,
+    }
 }
 
 fn overflow() -> Error {

@@ -46,10 +46,11 @@ fn format(call: &Call, pattern: &[u8]) -> Result<Kernel> {
         bail!(NotImplemented, "ClickHouse cannot write the Z of a Joda pattern");
     }
     Kernel::per_string(move |row, out| {
+        let reading = Reading::new(&clock, row.integer(0));
         for piece in &pieces {
             match *piece {
                 Piece::Literal(byte) => out.push(byte),
-                Piece::Field(letter, digits) => write_field(letter, &clock, row.integer(0), digits, out),
+                Piece::Field(letter, digits) => write_field(letter, &reading, digits, out),
             }
         }
         Ok(())
@@ -63,14 +64,29 @@ fn date_name(call: &Call) -> Result<Kernel> {
     call.require(part < 7 || !call.type_of(1).is_date())?;
     let clock = Clock::new(call, 1, 2)?;
     Kernel::per_string(move |row, out| {
-        write_field(b"YQMVjdWHiS"[part], &clock, row.integer(1), Some(1), out);
+        write_field(b"YQMVjdWHiS"[part], &Reading::new(&clock, row.integer(1)), Some(1), out);
         Ok(())
     })
 }
 
-fn write_field(letter: u8, clock: &Clock, stored: i64, digits: Option<usize>, out: &mut Vec<u8>) {
-    let (day, time) = (clock.day(stored), clock.local(stored).rem_euclid(DAY));
-    let date = Civil::from_days(day);
+/// What a clock shows for one stored value.
+struct Reading<'a> {
+    clock: &'a Clock,
+    stored: i64,
+    day: i64,
+    time: i64,
+    date: Civil,
+}
+
+impl<'a> Reading<'a> {
+    fn new(clock: &'a Clock, stored: i64) -> Self {
+        let day = clock.day(stored);
+        Self { clock, stored, day, time: clock.local(stored).rem_euclid(DAY), date: Civil::from_days(day) }
+    }
+}
+
+fn write_field(letter: u8, reading: &Reading, digits: Option<usize>, out: &mut Vec<u8>) {
+    let Reading { clock, stored, day, time, date } = *reading;
     let (month_name, day_name) = (MONTH_NAMES[date.month as usize - 1], WEEKDAY_NAMES[weekday(day) as usize]);
     let (number, width) = match letter {
         b'a' => return out.extend(day_name[..3].bytes()),

@@ -7,7 +7,7 @@ use crate::error::Result;
 use crate::functions::binding::{Call, Definition, Kernel, Row, define, expand, map_numbers};
 use crate::runtime::memory;
 use crate::types::DataType::{self, Array, FixedString, Int32, Map, Tuple, UInt8, UInt64};
-use crate::types::{Column, StringBuilder, StringColumn, Value};
+use crate::types::{Column, StringBuilder, StringColumn, Value, append_bytes};
 use crate::{bail, error};
 
 pub(super) const FUNCTIONS: &[Definition] = &[
@@ -100,15 +100,17 @@ pub(super) const FUNCTIONS: &[Definition] = &[
     define("space", "i", |_| Kernel::per_string(|row, out| repeat(b" ", row.integer(0), out))),
     define("replaceAll replaceOne", "sss", |call| {
         let limit = if call.name == "replaceOne" { 1 } else { usize::MAX };
+        let constant = call.bytes(1).map(|needle| memmem::Finder::new(needle).into_owned());
         Kernel::per_string(move |row, out| {
             let (text, needle, mut copied) = (row.bytes(0), row.bytes(1), 0);
-            for found in memmem::find_iter(text, needle).take(if needle.is_empty() { 0 } else { limit }) {
+            let all = constant.as_ref().map_or_else(|| memmem::find_iter(text, needle), |it| it.find_iter(text));
+            for found in all.take(if needle.is_empty() { 0 } else { limit }) {
                 memory::reserve(2 * (out.len() + row.bytes(2).len()) as u64)?;
-                out.extend_from_slice(&text[copied..found]);
-                out.extend_from_slice(row.bytes(2));
+                append_bytes(out, &text[copied..found]);
+                append_bytes(out, row.bytes(2));
                 copied = found + needle.len();
             }
-            out.extend_from_slice(&text[copied..]);
+            append_bytes(out, &text[copied..]);
             Ok(())
         })
     }),
@@ -176,8 +178,8 @@ pub(super) const FUNCTIONS: &[Definition] = &[
 pub(super) fn join<'a>(separator: &[u8], items: impl Iterator<Item = &'a [u8]>, out: &mut Vec<u8>) -> Result<()> {
     for (index, item) in items.enumerate() {
         memory::reserve(2 * (out.len() + separator.len() + item.len()) as u64)?;
-        out.extend_from_slice(if index > 0 { separator } else { &[] });
-        out.extend_from_slice(item);
+        append_bytes(out, if index > 0 { separator } else { &[] });
+        append_bytes(out, item);
     }
     Ok(())
 }

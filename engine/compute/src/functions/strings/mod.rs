@@ -13,7 +13,7 @@ use std::ops::Range;
 
 use super::binding::{Definition, Kernel, Row};
 use crate::error::Result;
-use crate::types::{DataType, Value};
+use crate::types::{DataType, Value, append_bytes};
 
 pub use readable::readable_quantity;
 pub(super) use search::edit_distance;
@@ -82,7 +82,7 @@ pub(super) fn slice_range(count: usize, offset: i64, length: Option<i64>) -> Ran
 /// A function that gives a part of one of its arguments.
 pub(super) fn part(function: impl for<'a> Fn(Row<'a>) -> &'a [u8] + 'static) -> Result<Kernel> {
     let kernel = Kernel::per_string(move |row, out| {
-        out.extend_from_slice(function(row));
+        append_bytes(out, function(row));
         Ok(())
     });
     kernel?.infallible()

@@ -1,6 +1,6 @@
 //! LIKE and regular expressions. ClickHouse's are RE2's, with `.` matching a line break.
 
-use std::cell::RefCell;
+use std::cell::{LazyCell, RefCell};
 use std::rc::Rc;
 
 use memchr::memmem::Finder;
@@ -12,7 +12,7 @@ use crate::error::{Code, Error, Result};
 use crate::functions::binding::{Call, Definition, Kernel, Rows, define};
 use crate::runtime::memory;
 use crate::types::DataType::{self, UInt8, UInt64};
-use crate::types::{Column, Value};
+use crate::types::{Column, Value, append_bytes};
 use crate::{bail, error};
 
 pub(super) const FUNCTIONS: &[Definition] = &[
@@ -285,16 +285,16 @@ fn replace(call: &Call) -> Result<Kernel> {
         (Compiler::new(Box::new(move |pattern| compile(pattern).map_err(recode))), call.name.ends_with("All"));
     Kernel::per_string(move |row, out| {
         let (text, regex, mut copied, mut from) = (row.bytes(0), compiler.get(row.bytes(1))?, 0, 0);
-        while let Some(found) =
-            (from <= text.len() && !row.bytes(1).is_empty()).then(|| regex.captures_at(text, from)).flatten()
-        {
-            let whole = found.get_match();
-            out.extend_from_slice(&text[copied..whole.start()]);
-            let mut template = row.bytes(2).iter().copied();
+        let (has_pattern, template) = (!row.bytes(1).is_empty(), row.bytes(2));
+        while let Some(whole) = (from <= text.len() && has_pattern).then(|| regex.find_at(text, from)).flatten() {
+            // Finding the groups costs more than finding the match.
+            let found = LazyCell::new(|| regex.captures_at(text, whole.start()));
+            append_bytes(out, &text[copied..whole.start()]);
+            let mut template = template.iter().copied();
             while let Some(byte) = template.next() {
                 match (byte == b'\\').then(|| template.next()).flatten() {
-                    Some(digit @ b'0'..=b'9') if usize::from(digit - b'0') < found.len() => {
-                        out.extend(group(&found, (digit - b'0').into()))
+                    Some(digit @ b'0'..=b'9') if usize::from(digit - b'0') < regex.captures_len() => {
+                        found.iter().for_each(|found| append_bytes(out, group(found, (digit - b'0').into())));
                     }
                     Some(digit @ b'0'..=b'9') => {
                         bail!(BadArguments, "The replacement uses group {}, which the pattern lacks", digit as char)
@@ -308,7 +308,7 @@ fn replace(call: &Call) -> Result<Kernel> {
                 break;
             }
         }
-        out.extend_from_slice(&text[copied..]);
+        append_bytes(out, &text[copied..]);
         Ok(())
     })
 }

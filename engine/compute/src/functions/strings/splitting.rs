@@ -8,7 +8,7 @@ use crate::bail;
 use crate::error::Result;
 use crate::functions::binding::{Call, Definition, Kernel, Rows, define};
 use crate::runtime::memory;
-use crate::types::{Column, DataType, StringBuilder, Value};
+use crate::types::{Column, DataType, StringBuilder};
 
 pub(super) const FUNCTIONS: &[Definition] = &[
     define("splitByChar splitByString", "Ss|I", |call| {
@@ -63,7 +63,13 @@ pub(super) const FUNCTIONS: &[Definition] = &[
             types[0] = DataType::array(if has_nulls { DataType::String.nullable() } else { DataType::String });
         }
         call.after_casts(types, &|_| {
-            Kernel::per_string(|row, out| join(row.bytes(1), row.items(0).iter().filter_map(Value::as_bytes), out))
+            Kernel::per_string(|row, out| {
+                let (Column::Array(array), at) = row.columns[0].locate(row.index) else { return Ok(()) };
+                let (nulls, strings) = array.values.split_nulls();
+                let (strings, is_present) =
+                    (strings.strings(), |&at: &usize| nulls.as_ref().is_none_or(|it| it[at] == 0));
+                join(row.bytes(1), array.range(at).filter(is_present).map(|at| strings.get(at)), out)
+            })
         })
     }),
 ];

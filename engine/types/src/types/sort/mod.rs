@@ -189,13 +189,15 @@ impl Packer {
             return self.add(&Column::from(strings.clone()).encode(), key);
         }
         let flip = if key.descending { u32::MAX } else { 0 };
-        for depth in (0..longest).step_by(4) {
+        let (offsets, bytes) = (strings.offsets(), strings.buffer());
+        for depth in (strings.shared_prefix()..longest).step_by(4) {
             if self.sorter.is_done() {
                 return;
             }
-            self.sorter.refine(|row| {
-                let rest = strings.get(row).get(depth..).unwrap_or_default();
-                (0..4).fold(0, |word, at| word << 8 | u32::from(rest.get(at).copied().unwrap_or(0))) ^ flip
+            self.sorter.refine(move |row| {
+                let rest = bytes.get(offsets[row] as usize + depth..offsets[row + 1] as usize).unwrap_or_default();
+                let padded = || (0..4).fold(0, |word, at| word << 8 | u32::from(rest.get(at).copied().unwrap_or(0)));
+                rest.first_chunk().map_or_else(padded, |word| u32::from_be_bytes(*word)) ^ flip
             });
         }
         if memchr::memchr(0, strings.joined()).is_some() {

@@ -7,15 +7,19 @@ use crate::error::Code;
 use crate::types::append_bytes;
 
 pub fn write_string(text: &[u8], style: Style, out: &mut Vec<u8>) {
-    let quote: &[u8] = match style {
-        Style::Plain => return out.extend_from_slice(text),
-        Style::Escaped => b"",
-        Style::Quoted => b"'",
-        Style::Csv | Style::Json => b"\"",
+    let quote = match style {
+        Style::Plain => return append_bytes(out, text),
+        Style::Escaped => None,
+        Style::Quoted => Some(b'\''),
+        Style::Csv | Style::Json => Some(b'"'),
     };
-    out.extend_from_slice(quote);
+    out.extend(quote);
     let mut rest = text;
-    while let Some((&byte, after)) = rest.split_first() {
+    loop {
+        let is_ordinary = |byte: &&u8| !matches!(byte, ..32 | b'"' | b'\'' | b'/' | b'\\' | 0xE2);
+        let (ordinary, special) = rest.split_at(rest.iter().take_while(is_ordinary).count());
+        append_bytes(out, ordinary);
+        let Some((&byte, after)) = special.split_first() else { break };
         rest = after;
         match (byte, style) {
             (b'"', Style::Csv) => out.extend_from_slice(b"\"\""),
@@ -38,7 +42,7 @@ pub fn write_string(text: &[u8], style: Style, out: &mut Vec<u8>) {
             _ => out.push(byte),
         }
     }
-    out.extend_from_slice(quote);
+    out.extend(quote);
 }
 
 /// Decodes the backslash escapes of a TSV field or a quoted string.

@@ -2,7 +2,7 @@
 
 use super::{Read, eat, eat_if, eat_while, eat_word};
 use crate::error::Code;
-use crate::types::{I256, Primitive, U256, Value};
+use crate::types::{I256, Primitive, U256, Value, append_bytes};
 
 /// Saturates past 10^76, the largest that fits.
 pub fn power_of_ten(exponent: u8) -> I256 {
@@ -11,8 +11,8 @@ pub fn power_of_ten(exponent: u8) -> I256 {
 
 pub fn write_integer(value: &Value, out: &mut Vec<u8>) {
     match *value {
-        Value::UInt(number) => out.extend_from_slice(itoa::Buffer::new().format(number).as_bytes()),
-        Value::Int(number) => out.extend_from_slice(itoa::Buffer::new().format(number).as_bytes()),
+        Value::UInt(number) => append_bytes(out, itoa::Buffer::new().format(number).as_bytes()),
+        Value::Int(number) => append_bytes(out, itoa::Buffer::new().format(number).as_bytes()),
         Value::BigUInt(number) => out.extend_from_slice(number.to_string().as_bytes()),
         _ => out.extend_from_slice(value.to::<I256>().to_string().as_bytes()),
     }
@@ -22,8 +22,8 @@ pub fn write_integer(value: &Value, out: &mut Vec<u8>) {
 pub fn write_padded(number: i64, width: usize, out: &mut Vec<u8>) {
     let mut buffer = itoa::Buffer::new();
     let digits = buffer.format(number);
-    out.extend(std::iter::repeat_n(b'0', width.saturating_sub(digits.len())));
-    out.extend_from_slice(digits.as_bytes());
+    (digits.len()..width).for_each(|_| out.push(b'0'));
+    append_bytes(out, digits.as_bytes());
 }
 
 /// Writes `value` / 10^`scale`, without trailing zeros.

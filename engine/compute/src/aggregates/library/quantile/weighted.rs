@@ -31,7 +31,7 @@ fn is_cut(request: &Request) -> bool {
 }
 
 fn cut_hash(key: &[u8]) -> Option<u64> {
-    words(key).pop().filter(|&bits| bits != 0)
+    words(key).last().filter(|&bits| bits != 0)
 }
 
 fn value_of(mut key: &[u8], request: &Request) -> Value {
