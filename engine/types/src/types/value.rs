@@ -104,7 +104,11 @@ impl Value {
                 rounded.then_with(|| self.compare_numbers(&Self::BigInt(I256::from_f64(*right))))
             }
             _ => {
-                let is_negative = |value: &Self| value.to::<f64>() < 0.0;
+                let is_negative = |value: &Self| match value {
+                    Self::Int(number) => *number < 0,
+                    Self::BigInt(number) => number.is_negative(),
+                    _ => false,
+                };
                 is_negative(other).cmp(&is_negative(self)).then_with(|| self.to::<U256>().cmp(&other.to()))
             }
         }

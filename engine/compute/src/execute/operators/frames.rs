@@ -1,5 +1,6 @@
 //! Where the partitions, peers and frames of a window lie among its sorted rows.
 
+use std::cmp::Ordering;
 use std::ops::Range;
 
 use super::first_where;
@@ -69,13 +70,23 @@ impl Layout {
                 let peers = self.peers.around(row);
                 return if is_end { peers.end } else { peers.start };
             }
-            own => Value::BigInt(own.to::<I256>().saturating_add(distance.to::<I256>() * I256::from(sign))),
+            own => {
+                let wide = own.to::<I256>().saturating_add(distance.to::<I256>() * I256::from(sign));
+                // Values of one kind compare much faster.
+                match (own, u64::try_from(wide), i64::try_from(wide)) {
+                    (Value::UInt(_), Ok(narrow), _) => Value::UInt(narrow),
+                    (Value::Int(_), _, Ok(narrow)) => Value::Int(narrow),
+                    _ => Value::BigInt(wide),
+                }
+            }
         };
         first_where(self.partitions.around(row), |place| match key.value(place) {
             Value::Null => place > row,
             Value::Float(other) if other.is_nan() => place > row,
-            other if other == target => !is_end,
-            other => (other > target) != *descending,
+            other => match other.cmp(&target) {
+                Ordering::Equal => !is_end,
+                order => order.is_gt() != *descending,
+            },
         })
     }
 }

@@ -6,6 +6,7 @@ mod maps;
 mod numeric;
 mod reshaping;
 mod searching;
+mod sets;
 mod tuples;
 
 use std::ops::Range;

@@ -1,26 +1,17 @@
 //! Finding elements in arrays, by position or by value.
 
-use super::{aligned, arrays, element_of, element_type, flatten, pick};
+use super::{aligned, arrays, element_of, element_type, flatten, pick, sets};
 use crate::error::Result;
 use crate::functions::binding::{Call, Definition, Kernel, Operand, apply, define};
 use crate::functions::cast::convert;
 use crate::runtime::Environment;
 use crate::types::DataType::{self, UInt8, UInt32, UInt64};
-use crate::types::{Buffer, Column, GroupIndex, NO_GROUP, Primitive, Value, rows_where, supertype};
+use crate::types::{Buffer, Column, GroupIndex, NO_GROUP, Primitive, rows_where, supertype};
 
 pub(super) const FUNCTIONS: &[Definition] = &[
     define("arrayElement arrayElementOrNull", "xx", element),
     define("has notHas indexOf indexOfAssumeSorted countEqual", "xx", find).never_encoded(),
-    define("hasAll hasAny hasSubstr", "aa", |call| {
-        let test: fn(&[Value], &[Value]) -> bool = match call.name {
-            "hasAll" => |all, wanted| wanted.iter().all(|item| all.contains(item)),
-            "hasAny" => |all, wanted| wanted.iter().any(|item| all.contains(item)),
-            _ => |all, wanted| wanted.is_empty() || all.windows(wanted.len()).any(|window| window == wanted),
-        };
-        let kernel =
-            |_: &Call| Kernel::per_row(UInt8, move |row| Ok(Value::UInt(test(&row.items(0), &row.items(1)).into())));
-        call.after_casts(vec![supertype(&call.types())?; 2], &kernel)
-    }),
+    define("hasAll hasAny hasSubstr", "aa", sets::contains),
     define("arrayUniq arrayEnumerateUniq arrayEnumerateDense", "a*", enumerate),
     define("arrayDistinct", "a", |call| {
         Kernel::new(DataType::array(element_of(call, 0).base().clone()), |columns, _| {
@@ -35,26 +26,9 @@ pub(super) const FUNCTIONS: &[Definition] = &[
         })
     }),
     define("arrayRemove", "ax", remove).never_encoded(),
-    define("arrayIntersect", "a*", intersect),
-    define("arrayUnion arraySymmetricDifference", "a*", |call| {
-        let (common, keeps_shared) = (supertype(&call.types())?, call.name == "arrayUnion");
-        call.after_casts(vec![common.clone(); call.count()], &|_| {
-            Kernel::per_row(common.clone(), move |row| {
-                let all = Vec::from_iter((0..row.count()).map(|at| row.items(at)));
-                Ok(distinct(all.concat(), &|item| keeps_shared || !all.iter().all(|array| array.contains(item))))
-            })
-        })
-    }),
-    define("arrayExcept", "aa", |call| {
-        let result = call.type_of(0).clone();
-        call.require([element_of(call, 0).base(), &DataType::Nothing].contains(&element_of(call, 1).base()))?;
-        call.after_casts(vec![result.clone(); 2], &|_| {
-            Kernel::per_row(result.clone(), |row| {
-                let unwanted = row.items(1);
-                Ok(Value::Array(row.items(0).into_iter().filter(|item| !unwanted.contains(item)).collect()))
-            })
-        })
-    }),
+    define("arrayIntersect", "a*", sets::intersect),
+    define("arrayUnion arraySymmetricDifference", "a*", sets::unite),
+    define("arrayExcept", "aa", sets::except),
 ];
 
 pub(super) fn keep(offsets: &[u32], values: &Column, is_kept: &dyn Fn(usize) -> bool) -> Result<Column> {
@@ -218,34 +192,4 @@ fn enumerate(call: &Call) -> Result<Kernel> {
             _ => Column::array(array.offsets.clone(), groups.ids.iter().map(&mut count).collect()),
         })
     })
-}
-
-/// The result has the narrowest of the types, since every element of it is in every array.
-fn intersect(call: &Call) -> Result<Kernel> {
-    let (types, common) = (call.types(), supertype(&call.types())?);
-    let elements = || types.iter().map(element_type);
-    let narrowest = elements().map(DataType::base).min_by_key(|of| {
-        (**of != DataType::Nothing, of.is_float(), of.primitive().map(|of| (of.bytes(), of.is_signed())))
-    });
-    let narrowest =
-        narrowest.filter(|of| of.is_integer() || **of == DataType::Nothing).unwrap_or(element_type(&common).base());
-    let result =
-        DataType::array(if elements().all(DataType::is_nullable) { narrowest.nullable() } else { narrowest.clone() });
-    call.after_casts(vec![common.clone(); types.len()], &|_| {
-        Kernel::per_row(result.clone(), |row| {
-            let others = Vec::from_iter((1..row.count()).map(|at| row.items(at)));
-            Ok(distinct(row.items(0), &|item| others.iter().all(|other| other.contains(item))))
-        })
-    })
-}
-
-/// The items that pass `test`, each once.
-fn distinct(items: Vec<Value>, test: &dyn Fn(&Value) -> bool) -> Value {
-    let mut kept = Vec::new();
-    for item in items {
-        if test(&item) && !kept.contains(&item) {
-            kept.push(item);
-        }
-    }
-    Value::Array(kept)
 }

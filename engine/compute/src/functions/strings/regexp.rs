@@ -7,6 +7,7 @@ use memchr::memmem::Finder;
 use regex::bytes::{Captures, Regex, RegexBuilder};
 
 use super::editing::rewrite;
+use super::splitting::pieces_of;
 use super::{Unit, array_of_strings, string_array};
 use crate::error::{Code, Error, Result};
 use crate::functions::binding::{Call, Definition, Kernel, Rows, define};
@@ -50,10 +51,19 @@ pub(super) const FUNCTIONS: &[Definition] = &[
     }),
     define("extractAll", "sS", |call| {
         let regex = constant(call, 1)?;
-        Kernel::per_row(array_of_strings(), move |row| {
-            let found = regex.captures_iter(row.bytes(0)).take_while(|found| !group(found, 0).is_empty());
-            Ok(string_array(found.map(|found| group(&found, main_group(&regex)))))
-        })
+        pieces_of(
+            0,
+            usize::MAX,
+            Box::new(move |text| match main_group(&regex) {
+                0 => {
+                    regex.find_iter(text).map(|found| found.as_bytes()).take_while(|found| !found.is_empty()).collect()
+                }
+                index => {
+                    let found = regex.captures_iter(text).take_while(|found| !group(found, 0).is_empty());
+                    found.map(|found| group(&found, index)).collect()
+                }
+            }),
+        )
     }),
     define("extractGroups extractAllGroupsVertical extractAllGroupsHorizontal", "sS", extract_groups),
     define("countMatches", "sS", |call| {

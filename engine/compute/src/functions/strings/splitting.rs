@@ -97,12 +97,16 @@ fn words(call: &Call, is_inside: fn(&u8) -> bool) -> Result<Kernel> {
 /// The argument after the text, if positive, limits the number of pieces.
 fn split(call: &Call, text_at: usize, pieces: Box<Split>) -> Result<Kernel> {
     let limit = call.integer(text_at + 1).and_then(|limit| limit.try_into().ok()).filter(|&limit| limit > 0);
+    pieces_of(text_at, limit.unwrap_or(usize::MAX), pieces)
+}
+
+pub(super) fn pieces_of(text_at: usize, limit: usize, pieces: Box<Split>) -> Result<Kernel> {
     Kernel::new(super::array_of_strings(), move |columns, rows| {
         let (all, mut strings, mut offsets) = (Rows::new(columns), StringBuilder::default(), vec![0]);
         for index in 0..rows {
             let text = all.at(index).bytes(text_at);
             memory::reserve(2 * strings.bytes.len() as u64 + 16 * text.len() as u64)?;
-            pieces(text).into_iter().take(limit.unwrap_or(usize::MAX)).for_each(|piece| strings.push(piece));
+            pieces(text).into_iter().take(limit).for_each(|piece| strings.push(piece));
             offsets.push(strings.len() as u32);
         }
         Ok(Column::array(offsets, strings.finish().into()))

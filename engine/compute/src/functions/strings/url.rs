@@ -5,6 +5,7 @@ use std::ops::Range;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode, percent_encode};
 
 use super::editing::rewrite;
+use super::splitting::pieces_of;
 use super::{array_of_strings, part, string_array};
 use crate::error::Result;
 use crate::functions::binding::{Definition, Kernel, define};
@@ -56,18 +57,22 @@ pub(super) const FUNCTIONS: &[Definition] = &[
     }),
     define("extractURLParameters extractURLParameterNames", "s", |call| {
         let wants_names = call.name.ends_with("Names");
-        Kernel::per_row(array_of_strings(), move |row| {
-            let url = row.bytes(0);
-            let pieces = Vec::from_iter(url[find(url, 0, b"?#")..].split(|byte| b"&#".contains(byte)));
-            let found = pieces.iter().enumerate().filter_map(|(index, piece)| {
-                let name_end = find(piece, 0, b"=");
-                let name_start = piece[..name_end].iter().rposition(|&byte| byte == b'?').map_or(0, |mark| mark + 1);
-                // A last parameter without a value does not count.
-                let counts = name_end < piece.len() || (index + 1 < pieces.len() && name_start < name_end);
-                counts.then(|| &piece[name_start..if wants_names { name_end } else { piece.len() }])
-            });
-            Ok(string_array(found))
-        })
+        pieces_of(
+            0,
+            usize::MAX,
+            Box::new(move |url| {
+                let pieces = Vec::from_iter(url[find(url, 0, b"?#")..].split(|byte| b"&#".contains(byte)));
+                let found = pieces.iter().enumerate().filter_map(|(index, piece)| {
+                    let name_end = find(piece, 0, b"=");
+                    let name_start =
+                        piece[..name_end].iter().rposition(|&byte| byte == b'?').map_or(0, |mark| mark + 1);
+                    // A last parameter without a value does not count.
+                    let counts = name_end < piece.len() || (index + 1 < pieces.len() && name_start < name_end);
+                    counts.then(|| &piece[name_start..if wants_names { name_end } else { piece.len() }])
+                });
+                found.collect()
+            }),
+        )
     }),
     define("cutURLParameter", "sX", |call| {
         let names = match call.constant(1) {

@@ -23,7 +23,9 @@ pub fn fold(roles: &[Role], extra: &Role, fields: &[Field], input: &Block, runs:
                 let members = Vec::from_iter(keys.iter().chain(values).copied().filter(is_read));
                 match summing::keys_and_values(&members, fields) {
                     (_, values) if values.is_empty() => column.take(&firsts),
-                    (keys, values) => summing::sum_map(&keys, &values, index, fields, input, runs),
+                    (keys, values) => {
+                        summing::sum_map((&keys, &values), index, fields, input, (&run_of_each_row, runs.len()))
+                    }
                 }
             }
             Role::LastNotNull => coalescing::last_not_null(column, runs),

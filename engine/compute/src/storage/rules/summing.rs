@@ -1,14 +1,16 @@
 //! SummingMergeTree adds up the numbers of rows with one key, each in its column's own type, and merges their states.
 //! Other columns keep the first row's value. A row whose sums are all zero is dropped, though FINAL still shows it.
 
-use std::collections::BTreeMap;
+use std::ops::Range;
 
 use super::fold::fold;
 use super::{Arguments, Role, Rule, holds_states};
 use crate::error::Result;
 use crate::storage::{Purpose, TableSettings};
-use crate::types::{Block, Column, DataType, Field, Native, Runs, Value, in_ranges, rows_where};
-use crate::{with_numbers, with_primitive};
+use crate::types::{
+    Block, Buffer, Column, DataType, Field, NO_GROUP, Native, Runs, SortKey, in_ranges, rows_where, sort_into_runs,
+};
+use crate::with_numbers;
 
 pub fn rule(arguments: &Arguments, key_columns: &[usize], settings: &TableSettings) -> Result<Rule> {
     let listed = arguments.listed(key_columns, settings.allow_summing_columns_in_partition_or_order_key)?;
@@ -36,15 +38,20 @@ pub fn apply(
     if purpose == Purpose::Final || !only_sums || !roles.contains(&Role::Sum) {
         return Ok((firsts, block));
     }
-    let mut has_value = vec![0_u8; block.rows];
-    for (column, _) in block.columns.iter().zip(roles).filter(|(_, role)| **role == Role::Sum) {
+    let sums = block.columns.iter().zip(roles).filter(|(_, role)| **role == Role::Sum);
+    let rows = rows_with_a_value(&mut sums.map(|(column, _)| column), block.rows);
+    Ok((rows.iter().map(|&row| firsts[row as usize]).collect(), block.keep(&rows)))
+}
+
+fn rows_with_a_value(sums: &mut dyn Iterator<Item = &Column>, rows: usize) -> Vec<u32> {
+    let mut has_value = vec![0_u8; rows];
+    for column in sums {
         // For a nullable column it is NULL, not 0, that counts as nothing.
         let flags =
             column.split_nulls().0.map_or_else(|| column.truth(), |nulls| nulls.iter().map(|null| null ^ 1).collect());
         has_value.iter_mut().zip(&*flags).for_each(|(has_value, flag)| *has_value |= flag);
     }
-    let rows = rows_where(&has_value);
-    Ok((rows.iter().map(|&row| firsts[row as usize]).collect(), block.keep(&rows)))
+    rows_where(&has_value)
 }
 
 /// NULLs are skipped.
@@ -72,40 +79,34 @@ pub fn sum(column: &Column, run_of_each_row: &[u32], runs: usize) -> Column {
 
 /// One `member` of a Nested column, after summing its `values` by its `keys` and dropping the entries that are all zero.
 pub fn sum_map(
-    keys: &[usize],
-    values: &[usize],
+    (keys, values): (&[usize], &[usize]),
     member: usize,
     fields: &[Field],
     input: &Block,
-    runs: &Runs,
+    (run_of_each_row, runs): (&[u32], usize),
 ) -> Column {
-    let element_type = |column: usize| &fields[column].data_type.plain().children()[0];
-    let add = |column: usize, sum: &Value, value: &Value| match element_type(column).primitive() {
-        Some(primitive) => with_primitive!(primitive, T => sum.to::<T>().wrapping_sum(value.to()).to_value()),
-        None => value.clone(),
+    let first = input.columns[keys[0]].arrays();
+    let elements = |column: usize| {
+        // A mutation can leave one member shorter than the others.
+        let own = input.columns[column].arrays();
+        let padded = |(wanted, own): (Range<usize>, Range<usize>)| {
+            (own.start as u32..own.end as u32).chain(std::iter::repeat(NO_GROUP)).take(wanted.len())
+        };
+        let places = Vec::from_iter(first.ranges().zip(own.ranges()).flat_map(padded));
+        own.values.take_or_default(&fields[column].data_type.plain().children()[0], &places)
     };
-    let summed = runs.iter().map(|rows| {
-        let mut entries: BTreeMap<Vec<Value>, Vec<Value>> = BTreeMap::new();
-        for &row in rows {
-            let arrays = |columns: &[usize]| {
-                Vec::from_iter(columns.iter().map(|&column| input.columns[column].value(row as usize)))
-            };
-            let (key_arrays, value_arrays) = (arrays(keys), arrays(values));
-            for entry in 0..key_arrays[0].elements().len() {
-                let element = |array: &Value| array.elements().get(entry).cloned().unwrap_or(Value::Null);
-                let sums = entries
-                    .entry(key_arrays.iter().map(element).collect())
-                    .or_insert_with(|| vec![Value::UInt(0); values.len()]);
-                for ((sum, array), &column) in sums.iter_mut().zip(&value_arrays).zip(values) {
-                    *sum = add(column, sum, &element(array));
-                }
-            }
-        }
-        entries.retain(|_, sums| sums.iter().any(|sum| *sum != Value::UInt(0)));
-        let place = keys.iter().chain(values).position(|&column| column == member);
-        Value::Array(entries.iter().filter_map(|(key, sums)| key.iter().chain(sums).nth(place?).cloned()).collect())
-    });
-    Column::from_values(&fields[member].data_type, &Vec::from_iter(summed))
+    let owners = Buffer::from_iter(first.owners().iter().map(|&row| run_of_each_row[row as usize]));
+    let by = [owners.clone().into()].into_iter().chain(keys.iter().copied().map(elements)).map(SortKey::ascending);
+    let entries = sort_into_runs(&Vec::from_iter(by), owners.len());
+    let entry_of_each = entries.run_of_each_row();
+    let sums = Vec::from_iter(values.iter().map(|&column| sum(&elements(column), &entry_of_each, entries.len())));
+    let kept = rows_with_a_value(&mut sums.iter(), entries.len());
+    let firsts = Vec::from_iter(kept.iter().map(|&entry| entries.rows(entry as usize)[0]));
+    let offsets = Runs::of_groups(&owners.take(&firsts), runs).bounds;
+    match values.iter().position(|&column| column == member) {
+        Some(place) => Column::array(offsets, sums[place].take(&kept)),
+        None => Column::array(offsets, elements(member).take(&firsts)),
+    }
 }
 
 /// The first member and those named like keys are the keys.

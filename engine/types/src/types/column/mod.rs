@@ -5,7 +5,7 @@ mod reshape;
 use std::ops::Range;
 use std::rc::Rc;
 
-use super::{Buffer, ColumnBuilder, DataType, Native, Numbers, States, StringColumn, Value};
+use super::{Buffer, ColumnBuilder, DataType, Native, Numbers, States, StringBuilder, StringColumn, Value};
 use crate::with_numbers;
 
 /// Immutable, and cheap to clone.
@@ -249,6 +249,16 @@ impl Column {
             (Self::States(states), row) => states.serialize(row, out),
             (Self::Dictionary(_) | Self::Constant(..), _) => unreachable!("encodings do not nest"),
         }
+    }
+
+    /// What [`Column::write_identity`] gives for each row.
+    pub fn identities(&self) -> StringColumn {
+        let mut identities = StringBuilder::with_capacity(self.len(), 0);
+        for row in 0..self.len() {
+            self.write_identity(row, &mut identities.bytes);
+            identities.end_row();
+        }
+        identities.finish()
     }
 
     /// About how much memory the rows take, counting what they share with other columns.

@@ -6,7 +6,7 @@
 mod numbers;
 mod strings;
 
-use super::{Column, Native, Numbers, StringBuilder, StringColumn};
+use super::{Column, Native, Numbers, StringColumn};
 use crate::with_primitive;
 use numbers::NumberTable;
 use strings::StringTable;
@@ -116,14 +116,7 @@ impl<'a> Pass<'a> {
                 }
                 Lane { bits: lane.bits + 1, ..lane }
             }
-            Column::Numbers(_) | Column::Array(_) | Column::States(_) => {
-                let mut identities = StringBuilder::with_capacity(column.len(), 0);
-                for row in 0..column.len() {
-                    column.write_identity(row, &mut identities.bytes);
-                    identities.end_row();
-                }
-                self.string_lane(&identities.finish())
-            }
+            Column::Numbers(_) | Column::Array(_) | Column::States(_) => self.string_lane(&column.identities()),
         }
     }
 

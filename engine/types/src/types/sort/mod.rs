@@ -6,12 +6,10 @@
 mod items;
 mod radix;
 
-use std::cmp::Ordering;
-
 pub use items::sort_items;
 
 use super::buffer::{in_ranges, in_slices};
-use super::{Column, Native, Numbers, StringColumn, Value};
+use super::{ArrayColumn, Column, Native, Numbers, StringColumn};
 use crate::{with_numbers, with_primitive};
 use radix::Sorter;
 
@@ -125,10 +123,8 @@ impl Packer {
         match column {
             Column::Constant(..) => {}
             Column::Dictionary(dictionary) if dictionary.values.len() <= dictionary.codes.len() => {
-                let entries = SortKey { column: Column::clone(&dictionary.values), ..*key };
-                let runs = Packer::new(entries.column.len(), usize::MAX, false).sort(&[entries]).runs();
-                let ranks = runs.run_of_each_row();
-                self.add_bits(&dictionary.codes, bits_for(runs.len() as u64 - 1), |code| ranks[code as usize].into());
+                let (ranks, count) = Self::ranks(&dictionary.values, key, false);
+                self.add_bits(&dictionary.codes, bits_for(count as u64 - 1), |code| ranks[code as usize].into());
             }
             Column::Dictionary(_) => self.add(&column.plain(), key),
             Column::Numbers(numbers) => self.add_numbers(numbers, key),
@@ -144,16 +140,24 @@ impl Packer {
                     nullable.nulls.iter().zip(0..).map(|(&null, row)| if null == 0 { row } else { a_null as u32 });
                 self.add(&nullable.values.take(&Vec::from_iter(rows)), key);
             }
-            Column::Array(_) | Column::States(_) => {
-                let values: Vec<_> = (0..column.len()).map(|row| column.value(row)).collect();
-                let missing = if key.nulls_first == key.descending { Ordering::Greater } else { Ordering::Less };
-                let compare = |left: &Value, right: &Value| left.compare(right, missing, missing);
-                let mut sorted = Vec::from_iter(&values);
-                sort_items(&mut sorted, &|left, right| compare(left, right));
-                let rank = |value| sorted.partition_point(|other| compare(other, value).is_lt()) as u64;
-                let ranks: Vec<u64> = values.iter().map(rank).collect();
-                self.add_ordinals(&ranks, key.descending, |rank| rank);
-            }
+            Column::Array(array) => self.add_arrays(array, key),
+            Column::States(_) => self.add_strings(&column.identities(), key),
+        }
+    }
+
+    /// The place of each value among the distinct ones, and how many those are.
+    fn ranks(values: &Column, key: &SortKey, expects_repeats: bool) -> (Vec<u32>, usize) {
+        let key = SortKey { column: values.clone(), ..*key };
+        let runs = Self::new(values.len(), usize::MAX, expects_repeats).sort(&[key]).runs();
+        (runs.run_of_each_row(), runs.len())
+    }
+
+    /// Arrays sort by their first elements, then by their second, and so on. One that has ended is the least.
+    fn add_arrays(&mut self, array: &ArrayColumn, key: &SortKey) {
+        self.flush();
+        let (ranks, ended) = (Self::ranks(&array.values, key, true).0, if key.descending { u32::MAX } else { 0 });
+        for depth in 0..array.ranges().map(|range| range.len()).max().unwrap_or(0) {
+            self.sorter.refine(|row| ranks[array.range(row)].get(depth).map_or(ended, |rank| rank + 1));
         }
     }
 

@@ -1,0 +1,25 @@
+-- Sorting arrays, comparing them, wide decimals and string replacement, on columns of several rows.
+CREATE TABLE a (n UInt8, x Array(Nullable(Float64)), s Array(String), m Map(String, UInt8), deep Array(Array(Int8))) ENGINE = MergeTree ORDER BY n;
+INSERT INTO a VALUES (1, [1, NULL], ['b', 'a'], {'a': 1}, [[1], []]), (2, [1], ['b'], {}, [[1]]), (3, [], [], {'a': 1, 'b': 0}, []), (4, [1, nan], ['b', 'a', 'a'], {'b': 0}, [[]]), (5, [1, 2], ['', 'c'], {'a': 0}, [[-1, 5]]), (6, [NULL], ['a long string of letters', 'b'], {'a': 1}, [[1], [0]]), (7, [-0.], ['a long string of letter'], {'': 9}, [[1, 0]]), (8, [0, 0], ['c', 'c'], {'c': 2}, [[], [3]]);
+SELECT n FROM a ORDER BY x, n;
+SELECT n FROM a ORDER BY x DESC, n;
+SELECT n FROM a ORDER BY x NULLS FIRST, n;
+SELECT n FROM a ORDER BY x DESC NULLS FIRST, n;
+SELECT n FROM a ORDER BY s, n;
+SELECT n FROM a ORDER BY s DESC, n LIMIT 3;
+SELECT n FROM a ORDER BY m, n;
+SELECT n FROM a ORDER BY deep DESC, n;
+SELECT n, hasAny(s, ['a', 'c']), hasAll(['a', 'b'], s), hasSubstr(s, ['a', 'a']), hasAny(x, [0.]), hasAll(x, [NULL]), hasAny(deep, [[1]]) FROM a ORDER BY n;
+SELECT n, arraySort(arrayIntersect(s, ['a', 'b'], arrayReverse(s))), arraySort(arrayUnion(s, ['c'])), arraySort(arraySymmetricDifference(s, ['b', 'z'])), arrayExcept(s, ['b']) FROM a ORDER BY n;
+SELECT n, arrayIntersect([n, 300], [toUInt8(2), NULL, 3]) AS i, toTypeName(i), arrayIntersect(s, []), hasAny([], s) FROM a ORDER BY n;
+CREATE TABLE d (n UInt8, wide Decimal(38, 4), big UInt64) ENGINE = MergeTree PARTITION BY n ORDER BY n;
+INSERT INTO d VALUES (1, 12.5, 3), (2, -922337203685477.5808, 1), (3, 922337203685477.5807, 2), (4, 1, 18446744073709551615), (5, 1e25, 7);
+SELECT n, wide * 2, wide + big, wide - 1, wide * big, wide / 3, wide / -1, intDiv(wide, 2), wide * wide FROM d WHERE n < 5 ORDER BY n;
+SELECT n, wide * 2, wide + big, wide / 3 FROM d WHERE n = 5;
+SELECT max(wide), min(wide), sum(wide) FROM d;
+SELECT replaceRegexpAll(t, '([a-z])([0-9]*)', '\\2\\1\\0'), replaceRegexpAll(t, '[0-9]+', '#'), replaceRegexpOne(t, '^|b', '>'), replaceAll(t, 'b', 'xx'), extractAll(t, '[0-9]+'), extractAll(t, '([a-z])[0-9]') FROM values('t String', 'a1b22', '', 'b', '12b') ORDER BY t;
+CREATE TABLE m (k UInt8, hitsMap Nested(code String, siteID UInt8, n Int8, weight Float32)) ENGINE = SummingMergeTree ORDER BY k;
+INSERT INTO m VALUES (1, ['b', 'a', 'b'], [1, 1, 1], [100, 1, 100], [0.5, 0, 0.25]), (2, [], [], [], []), (3, ['z'], [2], [1], [0]);
+INSERT INTO m VALUES (1, ['a', 'a'], [1, 0], [-1, 2], [0, 1]), (3, ['z'], [2], [-1], [0]), (4, ['q'], [0], [0], [0.5]);
+OPTIMIZE TABLE m FINAL;
+SELECT * FROM m ORDER BY k;
