@@ -1,7 +1,7 @@
 //! Hash functions.
 
 use md5::{Digest, Md5};
-use sha2::{Sha224, Sha256};
+use sha2::{Sha224, Sha256, Sha384, Sha512, Sha512_256};
 
 use super::binding::{Call, Definition, Kernel, define, map_numbers};
 use super::conversion::write_stored;
@@ -35,6 +35,10 @@ pub(super) const FUNCTIONS: &[Definition] = &[
     define("xxHash64", "|x*", |call| {
         of_anything(call, 8, Combine::City, |bytes| xxhash_rust::xxh64::xxh64(bytes, 0).into())
     }),
+    define("xxh3", "|x*", |call| of_anything(call, 8, Combine::City, |bytes| xxhash_rust::xxh3::xxh3_64(bytes).into())),
+    define("kafkaMurmurHash", "|x*", |call| {
+        of_anything(call, 4, Combine::Mix, |bytes| (murmur2::murmur2(bytes, murmur2::KAFKA_SEED) & 0x7FFF_FFFF).into())
+    }),
     define("murmurHash2_32", "|x*", |call| {
         of_anything(call, 4, Combine::Mix, |bytes| murmur2::murmur2(bytes, 0).into())
     }),
@@ -52,6 +56,9 @@ pub(super) const FUNCTIONS: &[Definition] = &[
     define("SHA1", "s", |_| digest(20, |bytes| sha1_smol::Sha1::from(bytes).digest().bytes().to_vec())),
     define("SHA224", "s", |_| digest(28, |bytes| Sha224::digest(bytes).to_vec())),
     define("SHA256", "s", |_| digest(32, |bytes| Sha256::digest(bytes).to_vec())),
+    define("SHA384", "s", |_| digest(48, |bytes| Sha384::digest(bytes).to_vec())),
+    define("SHA512", "s", |_| digest(64, |bytes| Sha512::digest(bytes).to_vec())),
+    define("SHA512_256", "s", |_| digest(32, |bytes| Sha512_256::digest(bytes).to_vec())),
     define("CRC32", "s", |_| {
         const CRC: crc::Crc<u32, crc::NoTable> = crc::Crc::<u32, crc::NoTable>::new(&crc::CRC_32_ISO_HDLC);
         Kernel::per_row(UInt32, |row| Ok(Value::UInt(CRC.checksum(row.bytes(0)).into())))

@@ -9,6 +9,7 @@ use crate::bail;
 use crate::error::Result;
 use crate::functions::binding::{Call, Definition, Kernel, Operand, apply, define};
 use crate::functions::logic::common_type;
+use crate::runtime::{Environment, memory};
 use crate::types::{Column, DataType, I256, TupleType, Value, supertype};
 
 pub(super) const FUNCTIONS: &[Definition] = &[
@@ -44,6 +45,7 @@ pub(super) const FUNCTIONS: &[Definition] = &[
     }),
     define("mapRemove", "mx", remove).never_encoded(),
     define("mapAdd mapSubtract", "xx*", add),
+    define("mapPopulateSeries", "x|xx", populate),
     define("mapFilter", "m", filter).with_lambda().keeping_wrappers(),
     define("mapExists", "m", exists).with_lambda(),
     define("mapAll", "m", all).with_lambda(),
@@ -101,15 +103,52 @@ fn like(call: &Call) -> Result<Kernel> {
     })
 }
 
+/// Takes a map, or an array of keys and one of values, and then perhaps the last key.
+fn populate(call: &Call) -> Result<Kernel> {
+    if let DataType::Array(_) = call.type_of(0) {
+        call.check("aa|w")?;
+        return call.composed(|operands, environment| {
+            let map = apply("mapFromArrays", &operands[..2], environment)?;
+            as_sides(apply("mapPopulateSeries", &[&[map], &operands[2..]].concat(), environment)?, environment)
+        });
+    }
+    call.check("m|w")?;
+    let (map, [key, value]) = (call.type_of(0), call.type_of(0).children()) else { return Err(call.illegal()) };
+    call.require(key.is_integer() && value.is_integer())?;
+    let (key, default) = (key.clone(), value.default_value());
+    Kernel::per_row(map.clone(), move |row| {
+        let entries = row.items(0);
+        let keys = Vec::from_iter(entries.iter().map(|entry| entry.elements()[0].to::<I256>()));
+        let (Some(&first), Some(&greatest)) = (keys.iter().min(), keys.iter().max()) else { return Ok(row.value(0)) };
+        let last = if row.count() > 1 { row.value(1).to() } else { greatest };
+        if Column::from_values(&key, [&Value::BigInt(last)]).value(0).to::<I256>() != last {
+            bail!(CannotConvertType, "The last key does not fit {key}");
+        }
+        let count = last.saturating_sub(first).clamp(I256::MINUS_ONE, I256::from(u32::MAX)).as_i64() + 1;
+        memory::reserve(count as u64 * 4 * size_of::<Value>() as u64)?;
+        let mut series = Vec::from_iter(
+            (0..count).map(|at| Value::Tuple(vec![Value::BigInt(first + I256::from(at)), default.clone()])),
+        );
+        for (entry, key) in entries.into_iter().zip(keys).rev().filter(|(_, key)| *key <= last) {
+            series[(key - first).as_usize()] = entry;
+        }
+        Ok(Value::Array(series))
+    })
+}
+
+/// A tuple of a map's keys and its values.
+fn as_sides(map: Operand, environment: &Environment) -> Result<Operand> {
+    let (rows, map) = (map.column.len(), [map]);
+    Ok(Operand::tuple(vec![apply("mapKeys", &map, environment)?, apply("mapValues", &map, environment)?], rows))
+}
+
 /// Takes maps, or tuples of an array of keys and an array of values.
 fn add(call: &Call) -> Result<Kernel> {
     let name = call.name;
     if let DataType::Tuple(_) = call.type_of(0) {
         return call.composed(move |operands, environment| {
             let maps = operands.iter().map(|pair| apply("mapFromArrays", &pair.elements(), environment));
-            let total = [apply(name, &maps.collect::<Result<Vec<_>>>()?, environment)?];
-            let sides = vec![apply("mapKeys", &total, environment)?, apply("mapValues", &total, environment)?];
-            Ok(Operand::tuple(sides, operands[0].column.len()))
+            as_sides(apply(name, &maps.collect::<Result<Vec<_>>>()?, environment)?, environment)
         });
     }
     call.check("m*")?;

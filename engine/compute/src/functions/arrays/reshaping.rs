@@ -27,6 +27,16 @@ pub(super) const FUNCTIONS: &[Definition] = &[
     define("arrayRotateRight", "ai", |call| {
         reshape(call, |row, all, out| rotate(all, row.integer(1).saturating_neg(), out))
     }),
+    define("arrayZipUnaligned", "a*", |call| {
+        let entry = DataType::tuple((0..call.count()).map(|at| element_of(call, at).nullable()).collect());
+        call.require(entry.children().iter().all(DataType::is_nullable))?;
+        Kernel::per_row(DataType::array(entry), |row| {
+            let all = Vec::from_iter((0..row.count()).map(|at| row.items(at)));
+            let entry =
+                |at| Value::Tuple(all.iter().map(|items| items.get(at).cloned().unwrap_or(Value::Null)).collect());
+            Ok(Value::Array((0..all.iter().map(Vec::len).max().unwrap_or(0)).map(entry).collect()))
+        })
+    }),
     define("arrayShuffle", "a|I", |call| {
         let random = call.environment().random;
         let kernel = reshape(call, move |_, all, out| {

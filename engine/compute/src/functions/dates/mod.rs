@@ -1,6 +1,7 @@
 //! Dates and times.
 
 mod arithmetic;
+mod changing;
 mod construction;
 mod format;
 mod parts;
@@ -16,8 +17,14 @@ use crate::types::{Buffer, Column, DataType, IntervalUnit, Native, Primitive};
 
 pub(super) use arithmetic::operator;
 
-pub(super) const TABLES: &[&[Definition]] =
-    &[construction::FUNCTIONS, parts::FUNCTIONS, rounding::FUNCTIONS, arithmetic::FUNCTIONS, format::FUNCTIONS];
+pub(super) const TABLES: &[&[Definition]] = &[
+    construction::FUNCTIONS,
+    parts::FUNCTIONS,
+    rounding::FUNCTIONS,
+    arithmetic::FUNCTIONS,
+    changing::FUNCTIONS,
+    format::FUNCTIONS,
+];
 
 const NANOSECONDS: i64 = 1_000_000_000;
 

@@ -18,29 +18,37 @@ use crate::types::{EnumType, Primitive, Value};
 pub(super) const TABLES: &[&[Definition]] = &[FUNCTIONS, path::FUNCTIONS, simple::FUNCTIONS];
 
 const FUNCTIONS: &[Definition] = &[
-    define("JSONExtractString", "x*", |call| typed(call, 0, DataType::String)).seeing_everything(),
-    define("JSONExtractInt", "x*", |call| typed(call, 0, DataType::Int64)).seeing_everything(),
-    define("JSONExtractUInt", "x*", |call| typed(call, 0, UInt64)).seeing_everything(),
-    define("JSONExtractFloat", "x*", |call| typed(call, 0, DataType::Float64)).seeing_everything(),
-    define("JSONExtractBool", "x*", |call| Ok(typed(call, 0, DataType::Bool)?.retyped(wrap(call, UInt8))))
+    define("JSONExtractString JSONExtractStringCaseInsensitive", "x*", |call| typed(call, 0, DataType::String))
         .seeing_everything(),
-    define("JSONExtract", "xx*", |call| typed(call, 1, named_type(call)?)).seeing_everything(),
-    define("JSONExtractKeysAndValues", "xx*", |call| {
+    define("JSONExtractInt JSONExtractIntCaseInsensitive", "x*", |call| typed(call, 0, DataType::Int64))
+        .seeing_everything(),
+    define("JSONExtractUInt JSONExtractUIntCaseInsensitive", "x*", |call| typed(call, 0, UInt64)).seeing_everything(),
+    define("JSONExtractFloat JSONExtractFloatCaseInsensitive", "x*", |call| typed(call, 0, DataType::Float64))
+        .seeing_everything(),
+    define("JSONExtractBool JSONExtractBoolCaseInsensitive", "x*", |call| {
+        Ok(typed(call, 0, DataType::Bool)?.retyped(wrap(call, UInt8)))
+    })
+    .seeing_everything(),
+    define("JSONExtract JSONExtractCaseInsensitive", "xx*", |call| typed(call, 1, named_type(call)?))
+        .seeing_everything(),
+    define("JSONExtractKeysAndValues JSONExtractKeysAndValuesCaseInsensitive", "xx*", |call| {
         let value = named_type(call)?;
         let extractor = Extractor::new(&value, call.context.environment())?;
         at_path(call, 1, pairs_of(value), move |_, json| Ok(Value::Array(extractor.entries(json)?)))
     })
     .seeing_everything(),
-    define("JSONExtractRaw", "x*", |call| at_path(call, 0, DataType::String, |_, json| minified(json)))
-        .seeing_everything(),
-    define("JSONExtractArrayRaw", "x*", |call| {
+    define("JSONExtractRaw JSONExtractRawCaseInsensitive", "x*", |call| {
+        at_path(call, 0, DataType::String, |_, json| minified(json))
+    })
+    .seeing_everything(),
+    define("JSONExtractArrayRaw JSONExtractArrayRawCaseInsensitive", "x*", |call| {
         at_path(call, 0, array_of_strings(), |_, json| match Json::open(json) {
             Some(Json::Array(items)) => items.into_iter().map(minified).collect::<Result<_>>().map(Value::Array),
             _ => Ok(Value::Null),
         })
     })
     .seeing_everything(),
-    define("JSONExtractKeysAndValuesRaw", "x*", |call| {
+    define("JSONExtractKeysAndValuesRaw JSONExtractKeysAndValuesRawCaseInsensitive", "x*", |call| {
         at_path(call, 0, pairs_of(DataType::String), |_, json| {
             let pairs = members(json)
                 .into_iter()
@@ -49,7 +57,7 @@ const FUNCTIONS: &[Definition] = &[
         })
     })
     .seeing_everything(),
-    define("JSONExtractKeys", "x*", |call| {
+    define("JSONExtractKeys JSONExtractKeysCaseInsensitive", "x*", |call| {
         at_path(call, 0, array_of_strings(), |_, json| {
             Ok(string_array(members(json).iter().map(|member| member.0.as_bytes())))
         })
@@ -121,6 +129,7 @@ fn at_path(
     boxed_at_path(call, trailing, result, Box::new(read))
 }
 
+type IsKey = fn(&[u8], &[u8]) -> bool;
 type ReadJson = dyn Fn(&str, &str) -> Result<Value>;
 
 fn boxed_at_path(call: &Call, trailing: usize, result: DataType, read: Box<ReadJson>) -> Result<Kernel> {
@@ -134,6 +143,7 @@ fn boxed_at_path(call: &Call, trailing: usize, result: DataType, read: Box<ReadJ
             && types.iter().all(|of| of.base().is_string() || of.base().is_integer()),
     )?;
     let (default, steps) = (result.default_value(), 1..call.count() - trailing);
+    let is_key: IsKey = if call.name.ends_with("CaseInsensitive") { <[u8]>::eq_ignore_ascii_case } else { <[u8]>::eq };
     let constant_path: Option<Vec<Value>> = steps.clone().map(|at| call.constant(at).cloned()).collect();
     Kernel::per_row(wrap(call, result), move |row| {
         let path = constant_path
@@ -143,7 +153,7 @@ fn boxed_at_path(call: &Call, trailing: usize, result: DataType, read: Box<ReadJ
         if boxed.is_null() || path.iter().any(Value::is_null) {
             return Ok(Value::Null);
         }
-        let found = follow(document(row, &boxed), &path).map(|(key, json)| read(&key, json)).transpose()?;
+        let found = follow(document(row, &boxed), &path, is_key).map(|(key, json)| read(&key, json)).transpose()?;
         Ok(found.filter(|value| !value.is_null()).unwrap_or_else(|| default.clone()))
     })
 }
@@ -154,7 +164,7 @@ fn document<'a>(row: Row<'a>, boxed: &'a Value) -> &'a [u8] {
 }
 
 /// An index counts from 1, or from the end if negative, and also picks a member of an object.
-fn follow<'a>(document: &'a [u8], steps: &[Value]) -> Option<(Cow<'a, str>, &'a str)> {
+fn follow<'a>(document: &'a [u8], steps: &[Value], is_key: IsKey) -> Option<(Cow<'a, str>, &'a str)> {
     let document = str::from_utf8(document).ok().filter(|json| !steps.is_empty() || Json::open(json).is_some())?;
     steps.iter().try_fold(("".into(), document), |(_, json), step| {
         let place = |count: usize| {
@@ -162,7 +172,9 @@ fn follow<'a>(document: &'a [u8], steps: &[Value]) -> Option<(Cow<'a, str>, &'a 
                 .ok()
         };
         match (Json::open(json)?, step) {
-            (Json::Object(members), Value::Bytes(key)) => members.into_iter().find(|member| member.0.as_bytes() == key),
+            (Json::Object(members), Value::Bytes(key)) => {
+                members.into_iter().find(|member| is_key(member.0.as_bytes(), key))
+            }
             (Json::Object(members), _) => members.get(place(members.len())?).cloned(),
             (Json::Array(items), _) => Some(("".into(), *items.get(place(items.len())?)?)),
             _ => None,

@@ -37,15 +37,38 @@ pub(super) const FUNCTIONS: &[Definition] = &[
     define("encodeXMLComponent", "s", |_| {
         rewrite(|row, out| {
             for byte in row.bytes(0) {
-                let entity = b"<&>\"'"
-                    .iter()
-                    .position(|special| special == byte)
-                    .map(|at| ["&lt;", "&amp;", "&gt;", "&quot;", "&apos;"][at]);
-                out.extend_from_slice(entity.map_or(std::slice::from_ref(byte), str::as_bytes));
+                match XML_ENTITIES.iter().find(|entity| entity.0 == *byte) {
+                    Some((_, name)) => out.extend(["&", name, ";"].iter().flat_map(|piece| piece.bytes())),
+                    None => out.push(*byte),
+                }
+            }
+        })
+    }),
+    define("decodeXMLComponent", "s", |_| {
+        rewrite(|row, out| {
+            let mut pieces = row.bytes(0).split(|&byte| byte == b'&');
+            out.extend(pieces.next().unwrap_or_default());
+            for piece in pieces {
+                let (character, rest) = xml_entity(piece).unwrap_or(('&', piece));
+                out.extend(character.encode_utf8(&mut [0; 4]).bytes().chain(rest.iter().copied()));
             }
         })
     }),
 ];
+
+const XML_ENTITIES: [(u8, &str); 5] = [(b'<', "lt"), (b'&', "amp"), (b'>', "gt"), (b'"', "quot"), (b'\'', "apos")];
+
+/// The character that the text after an `&` names, and what follows its `;`.
+fn xml_entity(text: &[u8]) -> Option<(char, &[u8])> {
+    let end = text.iter().position(|&byte| byte == b';')?;
+    let name = str::from_utf8(&text[..end]).ok().filter(|name| !name.contains('+'))?;
+    let code = match (name.strip_prefix('#'), name.strip_prefix("#x").or(name.strip_prefix("#X"))) {
+        (_, Some(digits)) => u32::from_str_radix(digits, 16).ok()?,
+        (Some(digits), _) => digits.parse().ok()?,
+        _ => XML_ENTITIES.iter().find(|entity| entity.1 == name)?.0.into(),
+    };
+    Some((char::from_u32(code)?, &text[end + 1..]))
+}
 
 /// Integers read as numbers, without leading zero bytes; everything else as the bytes in memory.
 fn to_digits(call: &Call, bits: usize) -> Result<Kernel> {

@@ -2,6 +2,7 @@
 
 mod editing;
 mod encoding;
+mod pairs;
 mod readable;
 mod regexp;
 mod search;
@@ -18,7 +19,7 @@ use crate::types::{DataType, Value, append_bytes};
 pub use readable::readable_quantity;
 pub(super) use search::edit_distance;
 
-pub(super) const EDITING: &[&[Definition]] = &[editing::FUNCTIONS, splitting::FUNCTIONS];
+pub(super) const EDITING: &[&[Definition]] = &[editing::FUNCTIONS, splitting::FUNCTIONS, pairs::FUNCTIONS];
 pub(super) const SEARCH: &[&[Definition]] = &[search::FUNCTIONS, regexp::FUNCTIONS];
 pub(super) const ENCODING: &[&[Definition]] = &[encoding::FUNCTIONS, readable::FUNCTIONS];
 pub(super) const URLS: &[&[Definition]] = &[url::FUNCTIONS];

@@ -21,7 +21,10 @@ pub(super) const FUNCTIONS: &[Definition] = &[
         let ignores_case = call.name.to_ascii_lowercase().ends_with("ilike");
         matching(call, Box::new(move |pattern| Matcher::like(pattern, ignores_case)))
     }),
-    define("match notMatch", "es", |call| matching(call, Box::new(|pattern| compile(pattern).map(Matcher::Regex)))),
+    define("match notMatch matchCaseInsensitive notMatchCaseInsensitive", "es", |call| {
+        let flags = flags(call);
+        matching(call, Box::new(move |pattern| compile(&[flags, pattern].concat()).map(Matcher::Regex)))
+    }),
     define("multiMatchAny multiMatchAnyIndex", "sA", |call| {
         let patterns = call.constant(1).map_or(&[][..], Value::elements).iter();
         let regexes = patterns
@@ -66,8 +69,8 @@ pub(super) const FUNCTIONS: &[Definition] = &[
         )
     }),
     define("extractGroups extractAllGroupsVertical extractAllGroupsHorizontal", "sS", extract_groups),
-    define("countMatches", "sS", |call| {
-        let regex = constant(call, 1)?;
+    define("countMatches countMatchesCaseInsensitive", "sS", |call| {
+        let regex = compile(&[flags(call), call.bytes(1).unwrap_or_default()].concat())?;
         Kernel::per_row(UInt64, move |row| {
             Ok(Value::UInt(regex.find_iter(row.bytes(0)).filter(|found| !found.is_empty()).count() as u64))
         })
@@ -95,6 +98,10 @@ struct Compiler<T> {
 }
 
 type Compile<T> = dyn Fn(&[u8]) -> Result<T>;
+
+fn flags(call: &Call) -> &'static [u8] {
+    if call.name.ends_with("CaseInsensitive") { b"(?i)" } else { b"" }
+}
 
 pub(super) fn constant(call: &Call, at: usize) -> Result<Regex> {
     compile(call.bytes(at).unwrap_or_default())
