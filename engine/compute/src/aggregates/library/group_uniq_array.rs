@@ -13,8 +13,12 @@ fn bind(call: &Call) -> Result<Bound> {
     let [argument] = call.exactly()?;
     let sets =
         ValueSets::for_arrays(ItemFormat::new(argument, Numbers::AndDates), limit_of(call)?.unwrap_or(usize::MAX));
-    // ClickHouse forgets a DateTime's zone here, though not a DateTime64's.
-    let element = if matches!(argument, DataType::DateTime(_)) { DataType::DateTime(None) } else { argument.clone() };
+    // ClickHouse names these types afresh, and so forgets a label and a DateTime's zone.
+    let element = match argument.plain() {
+        DataType::DateTime(_) => DataType::DateTime(None),
+        plain @ (DataType::Date | DataType::Ipv4) => plain.clone(),
+        _ => argument.clone(),
+    };
     call.bound(sets, DataType::array(element))
 }
 

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::searching::{elements_at, keep};
 use super::{aligned, element_of, element_type, pick};
 use crate::error::Result;
-use crate::functions::binding::{Call, Definition, Kernel, bare, define, takes_lambda};
+use crate::functions::binding::{Call, Definition, Kernel, define, for_lambda, takes_lambda};
 use crate::functions::{Argument, Lambda};
 use crate::types::DataType::{self, UInt8, UInt32, UInt64};
 use crate::types::{ArrayColumn, Column, GroupIndex, NO_GROUP, SortKey, rows_where, sort};
@@ -56,7 +56,7 @@ pub(super) const FUNCTIONS: &[Definition] = &[
 /// The types of the `count` parameters of a lambda given as first argument. `arguments` are those after the lambda.
 pub fn lambda_parameters(name: &str, count: usize, arguments: &[Argument]) -> Result<Vec<DataType>> {
     let name = takes_lambda(name)?;
-    let mut types = Vec::from_iter(arguments.iter().map(|argument| bare(&argument.data_type)));
+    let mut types = Vec::from_iter(arguments.iter().map(|argument| for_lambda(&argument.data_type)));
     let accumulator = if name == "arrayFold" { types.pop() } else { None };
     if types.is_empty() {
         bail!(NumberOfArgumentsDoesntMatch, "The function {name} needs an array after its lambda");

@@ -42,7 +42,9 @@ pub fn bind_with_lambda(
     arguments: &[Argument],
     context: &dyn Context,
 ) -> Result<Function> {
-    bind_call(name, Some(&LambdaType { parameters, result: bare(result) }), arguments, context)
+    let function = bind_call(name, Some(&LambdaType { parameters, result: bare(result) }), arguments, context)?;
+    let labelled = labels::restore_from_lambda(function.name, result, &function.result_type);
+    Ok(Function { result_type: labelled.unwrap_or(function.result_type), ..function })
 }
 
 impl Function {

@@ -11,7 +11,6 @@ const KEEP_STRING_LABELS: &str = "cutFragment cutQueryString cutQueryStringAndFr
 
 /// `result` with the label that it takes from `given`, if any.
 pub fn restore(name: &str, given: &[Argument], result: &DataType) -> Option<DataType> {
-    let is_labelled = |inner: &DataType| matches!(inner, DataType::SimpleAggregateFunction { .. });
     given.iter().find(|argument| argument.data_type.contains(&is_labelled))?;
     let types = Vec::from_iter(given.iter().map(|argument| &argument.data_type));
     let branches = |first: usize| Vec::from_iter(types[first..].iter().step_by(2).chain(types.last()).copied());
@@ -38,13 +37,48 @@ pub fn restore(name: &str, given: &[Argument], result: &DataType) -> Option<Data
         "arrayConcat" => {
             shared(&types, result).or_else(|| of_elements().filter(|_| types.iter().all(|of| *of == types[0])))
         }
+        "arrayElement" if matches!(types[0].plain(), DataType::Map(_)) => types[0].plain().children().last().cloned(),
+        "mapKeys" | "mapValues" => {
+            types[0].plain().children().get(usize::from(name == "mapValues")).cloned().map(DataType::array)
+        }
+        "arrayPushBack" | "arrayPushFront" if [bare(types[1])] == result.children() => of_elements(),
+        "arrayZip" => {
+            let elements = types.iter().filter_map(|array| array.plain().children().first().cloned());
+            Some(DataType::array(DataType::tuple(elements.collect())))
+        }
         "arraySlice" | "arrayResize" => shared(&types[..1], result).or_else(of_elements),
         "arraySort" | "arrayReverseSort" | "arrayReverse" | "reverse" | "arrayDistinct" | "arrayCompact"
         | "arrayPopBack" | "arrayPopFront" | "arrayFilter" | "arrayFlatten" | "arrayIntersect" | "arrayElement"
         | "arrayMin" | "arrayMax" | "arrayFirst" | "arrayLast" => of_elements(),
         _ => None,
     };
-    labelled.filter(|labelled| bare(labelled) == *result && !labelled.contains(&DataType::is_low_cardinality))
+    labelled.filter(|labelled| only_labels(labelled, result))
+}
+
+/// `result` with the labels of what the lambda gives, if it is made of that.
+pub fn restore_from_lambda(name: &str, gives: &DataType, result: &DataType) -> Option<DataType> {
+    let labelled = match (name, gives.children()) {
+        ("arrayMap", _) => DataType::array(gives.clone()),
+        ("mapApply", [key, value]) => DataType::map(key.clone(), value.clone()),
+        _ => return None,
+    };
+    Some(labelled).filter(|labelled| only_labels(labelled, result))
+}
+
+/// Whether `labelled` is `plain` with labels, and nothing else, added.
+fn only_labels(labelled: &DataType, plain: &DataType) -> bool {
+    bare(labelled) == *plain && !labelled.contains(&DataType::is_low_cardinality)
+}
+
+/// An array's or a map's type as a lambda sees it: the elements keep their labels.
+pub fn for_lambda(container: &DataType) -> DataType {
+    Some(container.plain().clone())
+        .filter(|labelled| only_labels(labelled, &bare(container)))
+        .unwrap_or_else(|| bare(container))
+}
+
+fn is_labelled(data_type: &DataType) -> bool {
+    matches!(data_type, DataType::SimpleAggregateFunction { .. })
 }
 
 /// The first of several types gives its label if the others are the same type beneath.
@@ -60,7 +94,9 @@ fn shared(types: &[&DataType], result: &DataType) -> Option<DataType> {
         DataType::Nullable(inner) => inner,
         first => first,
     };
-    let DataType::SimpleAggregateFunction { .. } = first else { return None };
+    if !is_labelled(first) {
+        return Some(first.clone()).filter(|first| first.contains(&is_labelled));
+    }
     if first.is_nullable() {
         return types.iter().all(|other| bare(other) == bare(first)).then(|| first.clone());
     }
@@ -69,5 +105,5 @@ fn shared(types: &[&DataType], result: &DataType) -> Option<DataType> {
 }
 
 fn has_label_around_null(data_type: &DataType) -> bool {
-    matches!(data_type, DataType::SimpleAggregateFunction { .. }) && data_type.is_nullable()
+    is_labelled(data_type) && data_type.is_nullable()
 }

@@ -15,6 +15,7 @@ pub(super) use columns::{expand, interleave, map_numbers, small_range, without_n
 pub(super) use function::bare;
 pub use function::{Function, bind, bind_with_lambda, keeps_low_cardinality};
 pub(super) use kernel::Kernel;
+pub(super) use labels::for_lambda;
 pub(super) use registry::takes_lambda;
 pub(super) use registry::{Definition, define};
 pub use registry::{Listing, canonical_name, exists, is_known_to_clickhouse, list};
