@@ -105,7 +105,11 @@ pub(super) fn conversion(call: &Call, to: DataType, mode: CastMode) -> Result<Ke
     let order =
         move |low: Option<&Value>, high: Option<&Value>| order(low, high).filter(|_| mode != CastMode::AccurateOrNull);
     let is_widening = from.is_integer() && (to.is_integer() || to.is_float()) && mode == CastMode::Wrapping;
-    let kernel = Kernel::new(to.clone(), move |columns, _| cast_with(mode, &columns[0], &from, &to, &environment))?;
+    let is_implicit = call.name == "_CAST";
+    let kernel = Kernel::new(to.clone(), move |columns, _| match is_implicit {
+        true => super::cast(&columns[0], &from, &to, &environment),
+        false => cast_with(mode, &columns[0], &from, &to, &environment),
+    })?;
     if is_widening { kernel.ordered_where(order).infallible() } else { Ok(kernel.ordered_where(order)) }
 }
 

@@ -122,6 +122,20 @@ pub fn would_change(sql: &ast::Create, part: &Rc<Part>, environment: &Environmen
         .any(|(field, (old, new))| has_ttl(field) && (0..before.rows).any(|row| old.value(row) != new.value(row))))
 }
 
+/// ClickHouse works a TTL out on the wide twins of Date and DateTime columns, so that a long one does not wrap.
+fn widened(time: &ast::Expr, fields: &[Field], environment: &Environment) -> Option<Expr> {
+    let wide = |field: &Field| match field.data_type.plain() {
+        DataType::Date => Field::new(&field.name, DataType::Date32),
+        DataType::DateTime(zone) => Field::new(&field.name, DataType::DateTime64 { scale: 0, zone: zone.clone() }),
+        _ => field.clone(),
+    };
+    let bound = expr::bind(time, &Vec::from_iter(fields.iter().map(wide)), environment).ok()?;
+    Some(bound.replace(&mut |inner| {
+        let column = inner.as_input()?;
+        Expr::input(column, fields[column].data_type.clone()).cast(inner.data_type(), environment).ok()
+    }))
+}
+
 /// Per row, 1 if its time has come, else 0. The time 0 stands for never.
 fn expired_rows(
     time: &ast::Expr,
@@ -138,7 +152,8 @@ fn expired_rows(
     } else if bound.inputs().is_empty() || !bound.is_deterministic() {
         return Err(error!(BadArguments, "A TTL must be computed from the row's columns alone")).at(time.span);
     }
-    let now = Expr::constant(DataType::DateTime(None), Value::UInt(environment.now as u64));
+    let bound = widened(time, layout.columns.fields(), environment).unwrap_or(bound);
+    let now = Expr::constant(DataType::DateTime64 { scale: 0, zone: None }, Value::Int(environment.now));
     let mut conditions = vec![Expr::call("lessOrEquals", vec![bound.clone(), now], environment)?, bound];
     conditions.extend(filter.map(bind).transpose()?);
     let mut expired = vec![1; block.rows];

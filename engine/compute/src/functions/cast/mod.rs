@@ -23,7 +23,17 @@ pub enum CastMode {
     AccurateOrNull,
 }
 
+/// The last day whose start is a DateTime in every zone.
+const LAST_DAY_OF_TIMES: u16 = 49_709;
+
+/// A cast that the query did not ask for. Unlike `CAST`, it stops a Date at the end of DateTime's range.
 pub fn cast(column: &Column, from: &DataType, to: &DataType, environment: &Environment) -> Result<Column> {
+    if *from.base() == DataType::Date && matches!(to.base(), DataType::DateTime(_)) {
+        let (nulls, days) = column.split_nulls();
+        let days = super::binding::map_numbers(&days, |day: u16| day.min(LAST_DAY_OF_TIMES));
+        let days = if let Some(nulls) = nulls { Column::nullable(nulls, days) } else { days };
+        return cast_with(CastMode::Wrapping, &days, from, to, environment);
+    }
     cast_with(CastMode::Wrapping, column, from, to, environment)
 }
 
