@@ -28,10 +28,15 @@ enum Change {
     Delete(Expr),
     Hide(Expr),
     DropHidden,
-    /// Gives the column its default again.
+    /// Writes the column's default.
     Reset(usize),
+    /// Writes it only into parts that lack the column.
+    Materialize(usize),
+    /// Takes the column out of the part, so that reads work out its default.
+    Clear(usize),
     Expire,
     BuildProjection(String),
+    ClearProjection(String),
     /// Builds or clears a skip index.
     Index {
         name: String,
@@ -86,7 +91,9 @@ impl Execution {
     /// While merges are stopped, the mutation is recorded and waits.
     pub async fn mutate(&mut self, id: &TableId, commands: Vec<AlterCommand>) -> Result<()> {
         let table = self.database.table(id)?.clone();
-        if matches!(table.definition.engine, Engine::Memory) {
+        let only_deletes = commands.iter().all(|command| matches!(command, AlterCommand::Delete { .. }));
+        if matches!(table.definition.engine, Engine::Memory) || only_deletes && table.definition.engine_name() == "Join"
+        {
             return self.mutate_blocks(&table, &commands).await;
         }
         table.layout_for("mutations")?;
@@ -148,7 +155,7 @@ impl Execution {
             moves: self.moves(part.rows),
         };
         let mut projections: Vec<&str> = part.projections.iter().map(|(name, _)| name.as_str()).collect();
-        let mut indexes = Vec::new();
+        let (mut indexes, mut cleared) = (Vec::new(), Vec::new());
         for (change, command) in changes.iter().zip(&mutation.commands) {
             if partition_of(command).map_or(Ok(false), |partition| {
                 parts_in(parents, partition, layout, environment).map(|parts| parts.is_empty())
@@ -167,6 +174,12 @@ impl Execution {
                 Change::BuildProjection(name) => {
                     projections.push(name);
                     rewrite.is_changed = true;
+                }
+                Change::ClearProjection(name) => projections.retain(|kept| kept != name),
+                Change::Materialize(column) if part.columns[*column].is_some() => {}
+                Change::Clear(column) => {
+                    cleared.push(*column);
+                    rewrite.apply(change)?;
                 }
                 Change::Index { name, is_built } => indexes.push((name, *is_built)),
                 Change::Hide(_) if layout.settings.lightweight_mutation_projection_mode == "drop" => {
@@ -203,6 +216,8 @@ impl Execution {
                 .filter(|projection| projections.contains(&projection.name.as_str()));
             super::projections::build(wanted, &mut mutated, environment)?;
         }
+        mutated.projections.retain(|(name, _)| projections.contains(&name.as_str()));
+        cleared.into_iter().for_each(|column| mutated.columns[column] = None);
         indexes.into_iter().for_each(|(index, is_built)| mutated.skip_indexes.set_built(index, is_built));
         (mutated.name, mutated.origin) = (name, origin);
         Ok((mutated, rewrite.moves))
@@ -259,7 +274,11 @@ impl Execution {
                         Some(column) if table.layout().is_some_and(|layout| layout.is_key_column(column)) => {
                             bail!(AlterOfColumnIsForbidden, "{name} is part of a key, so it cannot be rewritten")
                         }
-                        Some(column) if column < table.definition.columns.stored().len() => Change::Reset(column),
+                        Some(column) if column < table.definition.columns.stored().len() => match command {
+                            AlterCommand::Clear { .. } => Change::Clear(column),
+                            _ if table.definition.columns.specs()[column].is_ordinary() => Change::Materialize(column),
+                            _ => Change::Reset(column),
+                        },
                         _ if *if_exists => Change::Nothing,
                         _ => bail!(NotFoundColumnInBlock, "{} has no stored column {name}", table.id),
                     }
@@ -270,6 +289,7 @@ impl Execution {
                     }
                     Change::BuildProjection(name.clone())
                 }
+                AlterCommand::Clear { element: Element::Projection, name, .. } => Change::ClearProjection(name.clone()),
                 AlterCommand::Clear { element: Element::Index, name, .. }
                 | AlterCommand::Materialize { element: Element::Index, name, .. } => {
                     Change::Index { name: name.clone(), is_built: matches!(command, AlterCommand::Materialize { .. }) }
@@ -332,14 +352,18 @@ impl Rewrite<'_> {
                 }
             }
             Change::DropHidden => self.drop_hidden(),
-            Change::Reset(column) => {
+            Change::Reset(column) | Change::Materialize(column) | Change::Clear(column) => {
                 let known = self.block.columns.iter().cloned().map(Some).collect();
                 self.block.columns[*column] =
                     self.columns.complete(known, self.block.rows, self.environment).default(*column)?;
                 self.written.iter_mut().for_each(|written| written.push(*column));
                 self.is_changed = true;
             }
-            Change::Expire | Change::BuildProjection(_) | Change::Index { .. } | Change::Nothing => {}
+            Change::Expire
+            | Change::BuildProjection(_)
+            | Change::ClearProjection(_)
+            | Change::Index { .. }
+            | Change::Nothing => {}
         }
         Ok(())
     }

@@ -6,6 +6,7 @@ use super::execution::Execution;
 use super::{PartChange, Table, TableId};
 use crate::error::{At, Result};
 use crate::runtime::Environment;
+use crate::sql::ToSql;
 use crate::sql::ast::{self, AlterCommand};
 use crate::storage::{Layout, Part, PartName, Partition, Rule};
 use crate::types::{DataType, Value};
@@ -71,6 +72,13 @@ impl Execution {
         let (source_layout, layout) =
             (source.layout_for("copying partitions")?, target.layout_for("copying partitions")?);
         check_same_layout(&source_layout, &layout).at(from.span)?;
+        let (from_sql, to_sql) = (&source.definition.sql, &target.definition.sql);
+        let has_indexes =
+            from_sql.indexes.iter().all(|index| to_sql.indexes.iter().any(|own| own.to_sql() == index.to_sql()));
+        let is_there = |given: &ast::ProjectionDef| to_sql.projections.iter().any(|own| own.to_sql() == given.to_sql());
+        if !has_indexes || !from_sql.projections.iter().all(is_there) {
+            bail!(BadArguments, "Parts can only be copied to a table that has all their indexes and projections");
+        }
         if replace {
             // ClickHouse spends a block number on marking the old parts as dropped.
             self.database.table_mut(&target.id)?.parts.next_block_number();

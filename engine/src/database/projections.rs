@@ -7,7 +7,7 @@ use crate::error::Result;
 use crate::runtime::Environment;
 use crate::sql::{self, ast};
 use crate::storage::{ColumnSpec, Columns, Layout, Part, Purpose, Rule, TableSettings, combine};
-use crate::types::Block;
+use crate::types::{Block, DataType, Field};
 use crate::{bail, query};
 
 #[derive(Debug, Clone)]
@@ -94,6 +94,42 @@ pub fn build<'a>(
         let sorted = combine(layout, &block, None, Purpose::Sort)?.block;
         let rows = Part::new(layout.clone(), part.name.clone(), part.partition.clone(), sorted, part.origin.clone())?;
         part.projections.push((name.clone(), Rc::new(rows)));
+    }
+    Ok(())
+}
+
+/// Drops the part's projections that are no longer among `projections`, and builds again those whose columns differ.
+pub fn adapt(projections: &[Projection], part: &mut Part, environment: &Environment) -> Result<()> {
+    for (name, rows) in std::mem::take(&mut part.projections) {
+        match projections.iter().find(|projection| projection.name == name) {
+            Some(same) if same.layout.columns.stored() == rows.layout.columns.stored() => {
+                part.projections.push((name, rows))
+            }
+            other => build(other, part, environment)?,
+        }
+    }
+    Ok(())
+}
+
+/// ClickHouse lets no column of a projection that aggregates change its type.
+pub fn check_change(before: &[Projection], after: &[Projection]) -> Result<()> {
+    let is_state = |field: &Field| matches!(field.data_type, DataType::AggregateFunction(_));
+    for Projection { name, layout, select, .. } in before {
+        let Some(changed) = after.iter().find(|other| other.name == *name && other.select == *select) else { continue };
+        let (old, new) = (layout.columns.stored(), changed.layout.columns.stored());
+        match old.iter().zip(new).find(|(old, new)| old != new) {
+            Some((field, _)) if is_state(field) => {
+                bail!(CannotConvertType, "The states {} of the projection {name} cannot change their type", field.name)
+            }
+            Some((field, _)) if select.group_by.is_some() => {
+                bail!(
+                    AlterOfColumnIsForbidden,
+                    "{} is a key of the projection {name}, so it cannot change its type",
+                    field.name
+                )
+            }
+            _ => {}
+        }
     }
     Ok(())
 }

@@ -20,6 +20,11 @@ pub trait Catalog {
         None
     }
 
+    /// The strictness and kind that a table of the Join engine is kept for, as in `ANY LEFT`.
+    fn join_kind(&self, _name: &ast::TableName, _environment: &Environment) -> Option<String> {
+        None
+    }
+
     /// `EXPLAIN` used as a subquery.
     fn explain(self: Rc<Self>, explain: &ast::Explain, environment: &Environment) -> Result<Rc<dyn Table>>;
 }
@@ -65,7 +70,7 @@ pub trait Table {
     }
 
     /// Stored queries over this table, from which a query may be answered instead.
-    fn projections(&self) -> Vec<Projection> {
+    fn projections(&self, _environment: &Environment) -> Vec<Projection> {
         Vec::new()
     }
 

@@ -1,7 +1,7 @@
 //! Checks the columns of a definition, and writes each in its full form.
 
 use super::{Occasion, codecs};
-use crate::error::{At, Result};
+use crate::error::{At, Code, Error, Result};
 use crate::runtime::Environment;
 use crate::sql::ast::{self, CreateKind, DefaultKind, TypeArgument, TypeExpr};
 use crate::storage::{ColumnSpec, Columns};
@@ -57,7 +57,10 @@ pub fn bind(create: &mut ast::Create, occasion: Occasion, environment: &Environm
         .filter(|&index| columns.specs()[index].default.is_some())
         .try_for_each(|index| no_rows.default(index).map(drop))?;
     for constraint in &create.constraints {
-        expr::bind(&constraint.expr, columns.fields(), environment)?;
+        expr::bind(&constraint.expr, columns.fields(), environment).map_err(|error| match error.code() {
+            Code::ThereIsNoDefaultValue => Error::unsupported("a subquery in a constraint").at(constraint.expr.span),
+            _ => error,
+        })?;
     }
     Ok(columns)
 }

@@ -33,10 +33,17 @@ pub fn call(reader: &Reader, call: &ast::Function, environment: &Environment) ->
 fn merge(reader: &Reader, database: &str, pattern: &str) -> Result<Rc<dyn Table>> {
     let tables = reader.tables_matching(database, pattern)?;
     let mut columns: Vec<TableColumn> = Vec::new();
-    for column in tables.iter().flat_map(|table| table_columns(&table.definition.columns)) {
-        match columns.iter_mut().find(|known| known.name == column.name) {
-            Some(known) => known.data_type = supertype_or_variant(&[known.data_type.clone(), column.data_type])?,
-            None => columns.push(column),
+    for table in &tables {
+        // A new column follows the one that is before it in its own table, or else comes last.
+        let mut place = columns.len();
+        for column in table_columns(&table.definition.columns) {
+            if let Some(known) = columns.iter().position(|known| known.name == column.name) {
+                columns[known].data_type = supertype_or_variant(&[columns[known].data_type.clone(), column.data_type])?;
+                place = known;
+            } else {
+                columns.insert(place, column);
+            }
+            place += 1;
         }
     }
     if columns.is_empty() {

@@ -119,6 +119,13 @@ impl Catalog for Reader {
         }
     }
 
+    fn join_kind(&self, name: &ast::TableName, environment: &Environment) -> Option<String> {
+        let table = self.database.table(&self.database.resolve_in(name, &environment.database)).ok()?;
+        let engine = table.definition.sql.storage.engine.as_ref().filter(|engine| engine.name == "Join")?;
+        let words = engine.arguments.iter().take(2).map(ast::Expr::as_name).collect::<Option<Vec<_>>>()?;
+        Some(words.join(" ").to_ascii_uppercase())
+    }
+
     fn explain(self: Rc<Self>, explain: &ast::Explain, environment: &Environment) -> Result<Rc<dyn query::Table>> {
         let (schema, blocks) = run_to_end(super::explain::explain(explain, self, environment))?;
         Ok(Rc::new(MemoryTable::new(schema, blocks)))

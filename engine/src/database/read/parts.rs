@@ -8,7 +8,7 @@ use super::virtuals::Virtual;
 use super::{Reader, table_columns};
 use crate::database::execution::Events;
 use crate::database::merges::reserve_for_sorting;
-use crate::database::{Event, Projection, Read, Table, TableId};
+use crate::database::{Event, Projection, Read, Table, TableId, projections};
 use crate::error::Result;
 use crate::expr::Expr;
 use crate::query::{self, Blocks, ScanRequest, TableColumn};
@@ -63,6 +63,7 @@ impl PartsTable {
             && !is_final
             && environment.settings.optimize_use_implicit_projections
             && self.parts.iter().all(|part| part.visible.is_none());
+        let uses_projections = environment.settings.optimize_use_projections && !is_final;
         let parts = self.parts.iter().map(|part| (part.clone(), pruner.select(part))).collect();
         Read {
             table: self.id().clone(),
@@ -70,7 +71,7 @@ impl PartsTable {
             is_final,
             has_prewhere: false,
             steps: pruner.steps(),
-            unused_index: pruner.unused_index,
+            unused_index: pruner.unused_index.or_else(|| self.partial_projection().filter(|_| uses_projections)),
             parts,
             skips_matching_granules,
         }
@@ -175,10 +176,26 @@ impl PartsTable {
         Ok(Some(combine_parts(&layout, &input, &sources, sections, Purpose::Final)?.block.project(&wanted)))
     }
 
-    /// `None` unless every part holds it.
-    fn projection_table(&self, projection: &Projection) -> Option<Self> {
+    /// ClickHouse reads a projection from the parts that hold it, and the table from the others.
+    fn partial_projection(&self) -> Option<String> {
+        let is_partial = |projection: &&Projection| {
+            let holders = self.parts.iter().filter(|part| rows_of(projection, part).is_some()).count();
+            (1..self.parts.iter().filter(|part| part.rows > 0).count()).contains(&holders)
+        };
+        let projection = self.table.definition.projections.iter().find(is_partial)?;
+        Some(format!("the projection {}, which only some parts hold", projection.name))
+    }
+
+    /// `None` unless every part holds it. If its use is forced, one is enough, and the others work it out.
+    fn projection_table(&self, projection: &Projection, environment: &Environment) -> Option<Self> {
+        let is_forced = environment.settings.force_optimize_projection
+            && self.parts.iter().any(|part| rows_of(projection, part).is_some());
         let rows_of = |part: &Rc<Part>| {
-            part.projections.iter().find(|(name, _)| *name == projection.name).map(|(_, rows)| rows.clone())
+            rows_of(projection, part).or_else(|| {
+                let mut part = is_forced.then(|| Part::clone(part))?;
+                projections::build([projection], &mut part, environment).ok()?;
+                rows_of(projection, &part)
+            })
         };
         Some(Self {
             projection: Some(projection.name.clone()),
@@ -224,11 +241,11 @@ impl query::Table for PartsTable {
         self.table.definition.sql.storage.sample_by.as_ref()
     }
 
-    fn projections(&self) -> Vec<query::Projection> {
+    fn projections(&self, environment: &Environment) -> Vec<query::Projection> {
         let offered = |projection: &Projection| {
             Some(query::Projection {
                 query: projection.select.clone(),
-                table: Rc::new(self.projection_table(projection)?),
+                table: Rc::new(self.projection_table(projection, environment)?),
             })
         };
         self.table.definition.projections.iter().filter(|_| self.projection.is_none()).filter_map(offered).collect()
@@ -237,6 +254,10 @@ impl query::Table for PartsTable {
     fn granules_to_read(&self, filter: &[Expr], environment: &Environment) -> Option<u64> {
         Some(self.plan_read(filter, false, false, environment).granules_read() as u64)
     }
+}
+
+fn rows_of(projection: &Projection, part: &Part) -> Option<Rc<Part>> {
+    part.projections.iter().find(|(name, _)| *name == projection.name).map(|(_, rows)| rows.clone())
 }
 
 fn stretches(part: &Part, selection: &PartSelection, skips_matching: bool, block_rows: usize) -> Vec<Stretch> {

@@ -3,11 +3,12 @@
 use std::rc::Rc;
 
 use crate::database::definition::flatten_nested;
-use crate::database::{Database, Table};
+use crate::database::{Database, Table, projections};
 use crate::error::{Code, Result};
 use crate::runtime::Environment;
 use crate::sql::ast::{self, AlterCommand, Element, ExprKind, Position, Visitor};
-use crate::types::{Block, Column, DataType, Field};
+use crate::storage::Columns;
+use crate::types::{Block, Column, DataType, Field, rows_where};
 use crate::{bail, error, expr, functions};
 
 pub struct ColumnEdits<'a> {
@@ -69,15 +70,21 @@ impl<'a> ColumnEdits<'a> {
     pub fn adapt_rows(&self, altered: &mut Table) -> Result<()> {
         let (old, new) = (self.table.definition.columns.stored(), altered.definition.columns.clone());
         let adapt = |columns: &dyn Fn(usize) -> Option<Column>| -> Result<Vec<Option<Column>>> {
-            let adapted = |field: &Field| {
+            let adapted = |(index, field): (usize, &Field)| {
                 let source = self.names.iter().position(|name| name.as_ref() == Some(&field.name))?;
-                let cast =
-                    functions::cast(&columns(source)?, &old[source].data_type, &field.data_type, self.environment);
-                Some(cast.map_err(|error| {
+                let (values, from) = (columns(source)?, &old[source].data_type);
+                let converted = if has_same_values(from, &field.data_type) {
+                    Ok(values)
+                } else if from.is_nullable() && !field.data_type.is_nullable() {
+                    self.with_default_for_nulls(&values, from, &new, index)
+                } else {
+                    functions::cast(&values, from, &field.data_type, self.environment)
+                };
+                Some(converted.map_err(|error| {
                     error.with_code(Code::Unfinished).during(format_args!("converting {}", field.name))
                 }))
             };
-            new.stored().iter().map(|field| adapted(field).transpose()).collect()
+            new.stored().iter().enumerate().map(|field| adapted(field).transpose()).collect()
         };
         for block in &mut altered.blocks {
             let columns = adapt(&|index| Some(block.columns[index].clone()))?.into_iter().zip(new.stored());
@@ -86,14 +93,27 @@ impl<'a> ColumnEdits<'a> {
             *block = Block::new(columns.collect(), block.rows);
         }
         let Some(layout) = altered.layout().cloned() else { return Ok(()) };
+        projections::check_change(&self.table.definition.projections, &altered.definition.projections)?;
         for part in altered.parts.active.iter_mut().chain(&mut altered.parts.detached) {
             let mut adapted = part.with_columns(layout.clone(), adapt(&|index| part.columns[index].clone())?);
-            adapted
-                .projections
-                .retain(|(name, _)| altered.definition.projections.iter().any(|projection| projection.name == *name));
+            projections::adapt(&altered.definition.projections, &mut adapted, self.environment)?;
             *part = Rc::new(adapted);
         }
         Ok(())
+    }
+
+    /// `values` as the column at `index` of `new`.
+    fn with_default_for_nulls(&self, values: &Column, from: &DataType, new: &Columns, index: usize) -> Result<Column> {
+        let (nulls, present) = values.split_nulls();
+        let given =
+            rows_where(&Vec::from_iter((0..values.len()).map(|row| nulls.as_ref().map_or(1, |nulls| nulls[row] ^ 1))));
+        if new.bind_default(index, self.environment)?.is_some_and(|default| !default.inputs().is_empty()) {
+            bail!(UnknownIdentifier, "The DEFAULT that takes the place of NULLs cannot use other columns");
+        }
+        let defaults = new.complete(Vec::new(), values.len(), self.environment).default(index)?;
+        let converted =
+            functions::cast(&present.take(&given), from.base(), &new.stored()[index].data_type, self.environment)?;
+        Ok(defaults.replace_rows(&given, &converted))
     }
 
     fn add(
@@ -137,6 +157,10 @@ impl<'a> ColumnEdits<'a> {
                     self.check_not_in_key(&column.name, "change its type", is_wider_version)?;
                 }
                 rewrites_parts = true;
+            } else if std::mem::discriminant(&old) != std::mem::discriminant(&new)
+                && self.is_inside_key_expression(&column.name)
+            {
+                self.check_not_in_key(&column.name, "change its type", false)?;
             }
             (column.data_type, column.nullable) = (change.data_type.clone(), change.nullable);
         }
@@ -156,6 +180,11 @@ impl<'a> ColumnEdits<'a> {
             bail!(DuplicateColumn, "{} already has a column {to}", self.table.id);
         }
         self.check_not_in_key(&from, "be renamed", false)?;
+        if in_projections(sql, &from) > 0 {
+            bail!(UnknownIdentifier, "{from} cannot be renamed: a projection uses it");
+        } else if sql.projections.iter().any(|projection| has_asterisk(&projection.select)) {
+            bail!(AlterOfColumnIsForbidden, "{from} cannot be renamed: a projection holds every column");
+        }
         sql.columns[index].name = to.to_owned();
         self.names.iter_mut().filter(|name| name.as_ref() == Some(&from)).for_each(|name| *name = Some(to.to_owned()));
         for expr in dependent_expressions(sql) {
@@ -179,11 +208,11 @@ impl<'a> ColumnEdits<'a> {
             {
                 bail!(AlterOfColumnIsForbidden, "{name} is an argument of the table's engine, so it cannot be dropped");
             }
-            let indexes = sql.indexes.iter().filter(|index| uses_it(&index.expr)).count();
+            let indexes = sql.indexes.iter().filter(|index| uses_it(&index.expr)).count() + in_projections(sql, &name);
             if dependent_expressions(sql).iter().filter(|expr| uses_it(expr)).count() > indexes {
                 bail!(IllegalColumn, "{name} cannot be dropped: a default, constraint or TTL uses it");
             } else if indexes > 0 {
-                bail!(UnknownIdentifier, "{name} cannot be dropped: an index uses it");
+                bail!(UnknownIdentifier, "{name} cannot be dropped: an index or a projection uses it");
             }
             if let Some(view) = self
                 .database
@@ -224,6 +253,16 @@ impl<'a> ColumnEdits<'a> {
     }
 }
 
+/// How many expressions of the table's projections name the column.
+fn in_projections(sql: &ast::Create, column: &str) -> usize {
+    let expressions = sql.projections.iter().flat_map(|projection| projection.select.expressions());
+    expressions.filter(|expr| expr.any(&mut |inner| inner.as_name().is_some_and(|name| name == column))).count()
+}
+
+fn has_asterisk(select: &ast::Select) -> bool {
+    select.items.iter().any(|item| matches!(item.kind, ExprKind::Asterisk(_)))
+}
+
 fn is_member_of(column: &ast::ColumnDef, nested: &str) -> bool {
     column.name.strip_prefix(nested).is_some_and(|rest| rest.starts_with('.'))
 }
@@ -243,11 +282,14 @@ fn place_of(position: Option<&Position>, columns: &[ast::ColumnDef]) -> Result<O
 
 /// Whether the stored bytes can stay as they are.
 fn has_same_values(old: &DataType, new: &DataType) -> bool {
+    use DataType::*;
     match (old, new) {
-        (DataType::Enum(old), DataType::Enum(new)) => {
-            old.primitive == new.primitive && old.members.iter().all(|member| new.members.contains(member))
+        (Enum(old), Enum(new)) => {
+            old.primitive == new.primitive && old.members.iter().all(|(_, number)| new.name_of(*number).is_some())
         }
-        (DataType::DateTime(_), DataType::DateTime(_)) => true,
+        (Enum(_), Int8 | Int16) => old.primitive() == new.primitive(),
+        (DateTime(_), DateTime(_) | UInt32) | (UInt32, DateTime(_)) | (Date, UInt16) | (UInt16, Date) => true,
+        (Array(old), Array(new)) | (Nullable(old), Nullable(new)) => has_same_values(old, new),
         _ => old == new,
     }
 }
@@ -284,7 +326,7 @@ fn mentions(query: &ast::Query, column: &str) -> bool {
         }
 
         fn select(&mut self, select: &ast::Select) {
-            self.1 |= select.items.iter().any(|item| matches!(item.kind, ExprKind::Asterisk(_)));
+            self.1 |= has_asterisk(select);
             self.walk_select(select);
         }
     }

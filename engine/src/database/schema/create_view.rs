@@ -1,12 +1,14 @@
 //! CREATE VIEW and CREATE MATERIALIZED VIEW.
 
+use crate::bail;
 use crate::database::definition::{Occasion, column_definition, has_parameters, qualify_tables};
 use crate::database::execution::Execution;
-use crate::database::{Definition, Engine, TableId};
+use crate::database::{Definition, Engine, Table, TableId};
 use crate::error::{At, Code, Result};
 use crate::sql::ast::{self, CreateKind, CreateSource};
 use crate::types::Field;
 use crate::{error, functions};
+use std::rc::Rc;
 
 impl Execution {
     pub(super) async fn create_view(&mut self, id: TableId, mut sql: ast::Create, written: &ast::Create) -> Result<()> {
@@ -34,6 +36,14 @@ impl Execution {
             written.to.is_none().then(|| Definition::new(inner, Occasion::Create, &self.environment)).transpose()?;
         if let Some(target) = &written.to {
             self.database.table(&view.target).at(target.span)?;
+            let replaces = |sql: &ast::Create| sql.refresh.as_ref().is_some_and(|refresh| !refresh.append);
+            let is_rival = |other: &&Rc<Table>| {
+                replaces(&other.definition.sql)
+                    && other.materialized_view().is_some_and(|other| other.target == view.target)
+            };
+            if let Some(rival) = self.database.tables().find(is_rival).filter(|_| replaces(written)) {
+                bail!(BadArguments, "The view {} already replaces the rows of {}", rival.id, view.target);
+            }
         }
         self.add_table(&id, uuid, definition)?;
         if let Some(inner) = inner {
@@ -81,9 +91,12 @@ impl Execution {
         for (position, Field { name, data_type }) in output.iter().enumerate() {
             let span =
                 items.get(position).filter(|_| items.len() == output.len()).map_or(view.query.span(), |item| item.span);
-            let Some(column) = columns.position(name) else {
+            let can_be_given = |&column: &usize| {
+                !matches!(columns.specs()[column].kind, Some(ast::DefaultKind::Materialized | ast::DefaultKind::Alias))
+            };
+            let Some(column) = columns.position(name).filter(can_be_given) else {
                 let hint = "A view's columns are matched to its target's by name: rename it with AS";
-                return Err(error!(ThereIsNoColumn, "{} has no column {name}. {hint}", target.id)
+                return Err(error!(ThereIsNoColumn, "{} has no column {name} to insert into. {hint}", target.id)
                     .with_code(missing)
                     .at(span));
             };

@@ -33,8 +33,15 @@ pub fn tables(database: &Database) -> Result<Listing> {
             text(self.table.layout().map(|layout| key(layout).to_string()).unwrap_or_default())
         }
 
+        /// A view counts the rows of its inner table.
+        fn holder(&self) -> &Table {
+            self.table.inner_table().and_then(|inner| self.database.table(inner).ok()).unwrap_or(&self.table)
+        }
+
         fn total(&self, of: fn(&Part) -> u64) -> Value {
-            optional(self.table.layout().map(|_| self.table.parts.active.iter().map(|part| of(part)).sum::<u64>()))
+            optional(
+                self.holder().layout().map(|_| self.holder().parts.active.iter().map(|part| of(part)).sum::<u64>()),
+            )
         }
 
         fn target(&self, of: fn(&crate::database::TableId) -> &str) -> Value {
@@ -58,7 +65,7 @@ pub fn tables(database: &Database) -> Result<Listing> {
             }),
             ("create_table_query String", |row| text(row.database.create_statement(&row.table).to_sql())),
             ("engine_full String", |row| {
-                text(row.database.create_statement(&row.table).storage.to_sql().trim_start_matches(" ENGINE = "))
+                text(row.table.definition.sql.storage.to_sql().trim_start_matches(" ENGINE = "))
             }),
             ("as_select String", |row| text(row.table.definition.query().map(ToSql::to_sql).unwrap_or_default())),
             ("partition_key String", |row| row.key(|layout| &layout.partition_key)),
@@ -67,7 +74,7 @@ pub fn tables(database: &Database) -> Result<Listing> {
             ("sampling_key String", |row| {
                 text(row.table.definition.sql.storage.sample_by.as_ref().map(ToSql::to_sql).unwrap_or_default())
             }),
-            ("total_rows Nullable(UInt64)", |row| optional(row.table.rows())),
+            ("total_rows Nullable(UInt64)", |row| optional(row.holder().rows())),
             ("total_bytes Nullable(UInt64)", |row| row.total(|part| part.size().on_disk)),
             ("total_bytes_uncompressed Nullable(UInt64)", |row| row.total(|part| part.size().uncompressed)),
             ("parts Nullable(UInt64)", |row| {

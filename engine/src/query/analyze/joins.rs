@@ -75,6 +75,13 @@ impl SelectScope<'_> {
 
     fn join(&mut self, left: Step, join: &ast::Join, first: &ast::TableExpr) -> Result<Step> {
         let (kind, strictness) = self.kind_of(join)?;
+        if let ast::TableSource::Table(name) = &join.table.source
+            && let Some(kept_for) = self.planner.catalog.join_kind(name, self.environment())
+            && !matches!(join.constraint, JoinConstraint::None)
+            && !kept_for.eq_ignore_ascii_case(&format!("{strictness:?} {kind:?}"))
+        {
+            bail!(IncompatibleTypeOfJoin, "The engine of {} allows only {kept_for} JOIN", name.name);
+        }
         let (right, source) = self.table_expression(&join.table)?;
         if let Some(alias) =
             source.alias.as_ref().filter(|_| self.sources.tables.iter().any(|other| other.alias == source.alias))

@@ -32,6 +32,10 @@ impl SelectScope<'_> {
                     self.column_name(&call.arguments[0])
                 ))
             }
+            ast::ExprKind::Function(call) if call.name.starts_with("joinGet") => {
+                let table = ast::Expr::string(call.arguments.first()?.as_name()?);
+                Some(self.column_name(&ast::Expr::call(&call.name, [&[table], &call.arguments[1..]].concat())))
+            }
             ast::ExprKind::Subquery(_) => self.subquery_name(inner),
             ast::ExprKind::Function(call) if call.name == "exists" => {
                 self.subquery_name(call.arguments.first()?).filter(|name| name.len() == 1)

@@ -129,7 +129,7 @@ impl Builder {
 
 fn usable_projections(scan: &Scan) -> Vec<Projection> {
     let is_usable = scan.environment.settings.optimize_use_projections && !scan.is_final;
-    if is_usable { scan.table.projections() } else { Vec::new() }
+    if is_usable { scan.table.projections(&scan.environment) } else { Vec::new() }
 }
 
 /// `meanings` says what the column at each position of the projection holds.
