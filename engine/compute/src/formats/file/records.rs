@@ -107,7 +107,8 @@ impl Records {
             cells.push(match text {
                 text if text.is_empty() || text == "\\N" => Cell::MISSING,
                 text if has_escapes && text.contains('\\') => {
-                    Cell { text: unescaped(&text).into(), kind: CellKind::Field }
+                    let text = String::from_utf8_lossy(&unescape(text.as_bytes())).into_owned().into();
+                    Cell { text, kind: CellKind::Field }
                 }
                 text => Cell { text, kind: CellKind::Field },
             });
@@ -122,12 +123,12 @@ impl Records {
         if rest.is_empty() {
             return Ok(None);
         }
-        let Ok((Json::Object(members), length)) = Json::open_first(rest) else {
-            return Err(self.text.fault(offset, "does not start a valid JSON object"));
-        };
-        self.rest.start = offset + length;
+        let invalid = || self.text.fault(offset, "does not start a valid JSON object");
+        let object = Json::first(rest).ok().filter(|json| json.starts_with('{')).ok_or_else(invalid)?;
+        self.rest.start = offset + object.len();
         let mut cells = vec![Cell::MISSING; self.keys.len()];
-        for (index, (key, value)) in members.into_iter().enumerate() {
+        for (index, member) in Json::members(object).enumerate() {
+            let (key, value) = member.ok_or_else(invalid)?;
             let usual = self.keys.get(index).is_some_and(|usual| *usual == key).then_some(index);
             let column = usual.or_else(|| self.keys.iter().position(|known| *known == key)).unwrap_or(cells.len());
             if column == MOST_COLUMNS {
@@ -138,28 +139,14 @@ impl Records {
             } else if cells[column].kind != CellKind::Missing {
                 return Err(self.text.fault(offset, format_args!("has the key {key} twice")));
             }
-            cells[column] = json_cell(value);
+            cells[column] = match value.starts_with('"').then(|| Json::open(value)).flatten() {
+                Some(Json::String(text)) => Cell { text, kind: CellKind::JsonString },
+                _ if value == "null" => Cell::MISSING,
+                _ => Cell { text: value.into(), kind: CellKind::Json },
+            };
         }
         Ok(Some(Row { offset, cells }))
     }
-}
-
-/// `json` is known to be valid.
-fn json_cell(json: &str) -> Cell<'_> {
-    let text = match json.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) {
-        None if json == "null" => return Cell::MISSING,
-        None => None,
-        Some(inside) if memchr::memchr(b'\\', inside.as_bytes()).is_none() => Some(inside.into()),
-        // But for these, JSON's escapes are among those of TSV, which are quicker to read.
-        Some(inside) if !inside.as_bytes().windows(2).any(|pair| pair == b"\\u") => Some(unescaped(inside).into()),
-        Some(_) => Json::open(json).and_then(|json| if let Json::String(text) = json { Some(text) } else { None }),
-    };
-    text.map_or(Cell { text: json.into(), kind: CellKind::Json }, |text| Cell { text, kind: CellKind::JsonString })
-}
-
-fn unescaped(text: &str) -> String {
-    String::from_utf8(unescape(text.as_bytes()).into_owned())
-        .unwrap_or_else(|fault| String::from_utf8_lossy(fault.as_bytes()).into_owned())
 }
 
 fn quoted(field: &str) -> String {

@@ -48,8 +48,8 @@ impl<'a> Reader<'a> {
             let fault = error!(CannotParseInputAssertionFailed, "A row must start with {opening}");
             return Err(self.locate(fault, self.place_of(first_line()), None));
         }
-        let (code, problem) = match Json::open_first(rest) {
-            Ok((json, length)) => {
+        let (code, problem) = match Json::first(rest).map(|row| (Json::open(row), row.len())) {
+            Ok((Some(json), length)) => {
                 self.position += length;
                 return Ok(Some(json));
             }

@@ -77,6 +77,7 @@ const FUNCTIONS: &[Definition] = &[
         Kernel::per_row(UInt64.nullable(), |row| {
             Ok(str::from_utf8(row.bytes(0))
                 .ok()
+                .and_then(Json::checked)
                 .and_then(array_length)
                 .map_or(Value::Null, |length| Value::UInt(length as u64)))
         })
@@ -165,18 +166,19 @@ fn document<'a>(row: Row<'a>, boxed: &'a Value) -> &'a [u8] {
 
 /// An index counts from 1, or from the end if negative, and also picks a member of an object.
 fn follow<'a>(document: &'a [u8], steps: &[Value], is_key: IsKey) -> Option<(Cow<'a, str>, &'a str)> {
-    let document = str::from_utf8(document).ok().filter(|json| !steps.is_empty() || Json::open(json).is_some())?;
+    let document = str::from_utf8(document).ok().and_then(Json::checked)?;
     steps.iter().try_fold(("".into(), document), |(_, json), step| {
+        if let Value::Bytes(key) = step {
+            let mut members = Json::members(Some(json).filter(|json| json.starts_with('{'))?);
+            return members.find(|member| member.as_ref().is_none_or(|member| is_key(member.0.as_bytes(), key)))?;
+        }
         let place = |count: usize| {
             usize::try_from(if step.to::<i64>() < 0 { count as i64 + step.to::<i64>() } else { step.to::<i64>() - 1 })
                 .ok()
         };
-        match (Json::open(json)?, step) {
-            (Json::Object(members), Value::Bytes(key)) => {
-                members.into_iter().find(|member| is_key(member.0.as_bytes(), key))
-            }
-            (Json::Object(members), _) => members.get(place(members.len())?).cloned(),
-            (Json::Array(items), _) => Some(("".into(), *items.get(place(items.len())?)?)),
+        match Json::open(json)? {
+            Json::Object(members) => members.get(place(members.len())?).cloned(),
+            Json::Array(items) => Some(("".into(), *items.get(place(items.len())?)?)),
             _ => None,
         }
     })

@@ -37,7 +37,7 @@ fn select(call: &Call, result: DataType, answer: fn(&[&str]) -> Result<Value>) -
     let steps =
         parse(&call.text(1)).ok_or_else(|| Error::unsupported(format_args!("the JSON path {}", call.text(1))))?;
     Kernel::per_row(result, move |row| {
-        let mut found = Vec::from_iter(str::from_utf8(row.bytes(0)).ok().filter(|json| Json::open(json).is_some()));
+        let mut found = Vec::from_iter(str::from_utf8(row.bytes(0)).ok().and_then(Json::checked));
         for step in &steps {
             let inside = |json| match (Json::open(json), step) {
                 (Some(Json::Object(members)), Step::Member(name)) => {

@@ -20,7 +20,7 @@ pub(super) const FUNCTIONS: &[Definition] = &[
         after_name(
             call,
             DataType::String,
-            Box::new(|rest| match Json::open(str::from_utf8(raw(rest)).ok()?)? {
+            Box::new(|rest| match Json::open(Json::checked(str::from_utf8(raw(rest)).ok()?)?)? {
                 Json::String(text) if rest.starts_with(b"\"") => Some(Value::text(text)),
                 _ => None,
             }),
@@ -32,8 +32,10 @@ type ReadValue = dyn Fn(&[u8]) -> Option<Value>;
 
 fn after_name(call: &Call, result: DataType, read: Box<ReadValue>) -> Result<Kernel> {
     let name = [b"\"", call.bytes(1).unwrap_or_default(), b"\":"].concat();
+    let finder = memchr::memmem::Finder::new(&name).into_owned();
     Kernel::per_row(result, move |row| {
-        let rest = memchr::memmem::find(row.bytes(0), &name).map(|at| &row.bytes(0)[at + name.len()..]);
+        let text = row.bytes(0);
+        let rest = finder.find(text).map(|at| &text[at + name.len()..]);
         Ok(rest.and_then(&read).unwrap_or(Value::Null))
     })
 }

@@ -107,18 +107,20 @@ impl Extractor {
 
 /// The JSON as ClickHouse writes it back: no spaces, the shortest numbers, and the fewest escapes.
 pub(super) fn minified(text: &str) -> Result<Value> {
-    let mut out = Vec::new();
+    let mut out = Vec::with_capacity(text.len());
     write_json(text, 0, &mut out)?;
     Ok(Value::Bytes(out))
 }
 
 fn write_json(text: &str, depth: usize, out: &mut Vec<u8>) -> Result<()> {
     let string = |text: &str, out: &mut Vec<u8>| {
-        let mut escaped = Vec::new();
-        write_string(text.as_bytes(), Style::Json, &mut escaped);
-        out.extend(
-            escaped.iter().enumerate().filter(|(at, _)| escaped.get(at + 1) != Some(&b'/')).map(|(_, byte)| byte),
-        );
+        let start = out.len();
+        write_string(text.as_bytes(), Style::Json, out);
+        if text.contains('/') {
+            let escaped = out.split_off(start);
+            let kept = escaped.iter().enumerate().filter(|(at, _)| escaped.get(at + 1) != Some(&b'/'));
+            out.extend(kept.map(|(_, byte)| byte));
+        }
     };
     let (brackets, members) = match Json::open(text) {
         _ if depth > MAX_DEPTH => bail!(TooDeepRecursion, "The JSON is nested more than {MAX_DEPTH} deep"),

@@ -65,8 +65,11 @@ pub(super) const FUNCTIONS: &[Definition] = &[
         }),
         (source, unit) => {
             call.require(source.is_string())?;
-            Ok(rewrite(move |row, out| out.extend(unit.split(row.bytes(0)).into_iter().rev().flatten()))?
-                .retyped(source.clone()))
+            let kernel = rewrite(move |row, out| match unit {
+                Unit::Bytes => out.extend(row.bytes(0).iter().rev()),
+                Unit::Characters => out.extend(unit.split(row.bytes(0)).into_iter().rev().flatten()),
+            });
+            Ok(kernel?.retyped(source.clone()))
         }
     }),
     define("substring substringUTF8", "en|n", |call| {

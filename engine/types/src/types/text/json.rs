@@ -1,9 +1,12 @@
 //! JSON, opened one level at a time so that numbers keep their digits and skipped parts cost little.
+//!
+//! `serde_json` checks a document once. What is nested in it is then only cut apart.
 
 use std::borrow::Cow;
 
-use serde::de::{Deserialize, Deserializer, Error, MapAccess, Visitor};
-use serde_json::value::RawValue;
+use serde::de::{Error, IgnoredAny};
+
+use super::unescape;
 
 /// The top level of a JSON value. What is nested is kept as text.
 #[derive(Debug, Clone)]
@@ -17,63 +20,117 @@ pub enum Json<'a> {
     Object(Vec<(Cow<'a, str>, &'a str)>),
 }
 
-#[derive(serde::Deserialize)]
-struct Text<'a>(#[serde(borrow)] Cow<'a, str>);
-
-struct Members<'a>(Vec<(Cow<'a, str>, &'a str)>);
-
 impl<'a> Json<'a> {
-    /// `None` unless all of `text` is valid JSON.
-    pub fn open(text: &'a str) -> Option<Self> {
-        let text = text.trim_ascii();
-        let is_literal = |byte: &u8| !matches!(byte, ..b' ' | b'"' | b'\\');
-        match text.as_bytes() {
-            [b'"', inside @ .., b'"'] if inside.iter().all(is_literal) => {
-                Some(Self::String(text[1..=inside.len()].into()))
-            }
-            _ => Self::open_first(text).ok().filter(|(_, length)| *length == text.len()).map(|(json, _)| json),
-        }
+    /// `text` without the space around it, if it is valid JSON.
+    pub fn checked(text: &str) -> Option<&str> {
+        Some(text.trim_ascii()).filter(|text| Self::first(text).is_ok_and(|first| first.len() == text.len()))
     }
 
-    /// The value that `text` starts with, and its length.
-    pub fn open_first(text: &'a str) -> serde_json::Result<(Self, usize)> {
-        match text.as_bytes().first() {
-            Some(b'{') => first(text, |members: Members| Self::Object(members.0)),
-            Some(b'[') => first(text, |items: Vec<&RawValue>| Self::Array(items.iter().map(|raw| raw.get()).collect())),
-            Some(b'"') => first(text, |text: Text| Self::String(text.0)),
-            _ => first(text, |raw: &RawValue| match raw.get() {
-                "null" => Self::Null,
-                "true" => Self::Bool(true),
-                "false" => Self::Bool(false),
-                number => Self::Number(number),
-            }),
+    /// The valid JSON that `text` starts with.
+    pub fn first(text: &str) -> serde_json::Result<&str> {
+        let mut values = serde_json::Deserializer::from_str(text).into_iter::<IgnoredAny>();
+        values.next().unwrap_or_else(|| Err(Error::custom("there is no value")))?;
+        Ok(&text[..values.byte_offset()])
+    }
+
+    /// `json` must have been checked, or be a part of what has. `None` if it has half of a surrogate pair.
+    pub fn open(json: &'a str) -> Option<Self> {
+        Some(match json.as_bytes().first()? {
+            b'{' => Self::Object(Self::members(json).collect::<Option<_>>()?),
+            b'[' => Self::Array(parts(json).collect()),
+            b'"' => Self::String(string(json)?),
+            b'n' => Self::Null,
+            first @ (b't' | b'f') => Self::Bool(*first == b't'),
+            _ => Self::Number(json),
+        })
+    }
+
+    /// What [`Json::open`] gives for an object, a member at a time.
+    pub fn members(object: &'a str) -> impl Iterator<Item = Option<(Cow<'a, str>, &'a str)>> {
+        let mut parts = parts(object);
+        std::iter::from_fn(move || Some(string(parts.next()?).zip(parts.next())))
+    }
+}
+
+/// The items of an array, or the keys and values of an object in turn.
+fn parts(container: &str) -> impl Iterator<Item = &str> {
+    let (bytes, mut at) = (container.as_bytes(), 1);
+    std::iter::from_fn(move || {
+        while matches!(bytes.get(at)?, b',' | b':' | ..=b' ') {
+            at += 1;
+        }
+        let start = at;
+        at = end_of_value(bytes, start)?;
+        container.get(start..at)
+    })
+}
+
+/// `None` at a closing bracket.
+fn end_of_value(bytes: &[u8], mut at: usize) -> Option<usize> {
+    let mut depth = 0_usize;
+    loop {
+        match bytes.get(at)? {
+            b'"' => at = closing_quote(bytes, at + 1)?,
+            b'[' | b'{' => depth += 1,
+            b']' | b'}' => depth = depth.checked_sub(1)?,
+            _ if depth > 0 => {}
+            _ => return Some(at + bytes[at..].iter().position(|byte| matches!(byte, b',' | b']' | b'}' | ..=b' '))?),
+        }
+        at += 1;
+        if depth == 0 {
+            return Some(at);
         }
     }
 }
 
-fn first<'a, T: Deserialize<'a>>(text: &'a str, wrap: fn(T) -> Json<'a>) -> serde_json::Result<(Json<'a>, usize)> {
-    let mut values = serde_json::Deserializer::from_str(text).into_iter();
-    let value = values.next().unwrap_or_else(|| Err(Error::custom("there is no value")))?;
-    Ok((wrap(value), values.byte_offset()))
-}
-
-impl<'a> Deserialize<'a> for Members<'a> {
-    fn deserialize<D: Deserializer<'a>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_map(Members(Vec::with_capacity(16)))
-    }
-}
-
-impl<'a> Visitor<'a> for Members<'a> {
-    type Value = Self;
-
-    fn expecting(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        formatter.write_str("an object")
-    }
-
-    fn visit_map<A: MapAccess<'a>>(mut self, mut map: A) -> Result<Self, A::Error> {
-        while let Some((key, value)) = map.next_entry::<Text, &RawValue>()? {
-            self.0.push((key.0, value.get()));
+fn closing_quote(bytes: &[u8], mut at: usize) -> Option<usize> {
+    loop {
+        at += memchr::memchr2(b'"', b'\\', bytes.get(at..)?)?;
+        if bytes[at] == b'"' {
+            return Some(at);
         }
-        Ok(self)
+        at += 2;
+    }
+}
+
+fn string(json: &str) -> Option<Cow<'_, str>> {
+    let inside = json.get(1..json.len() - 1)?;
+    let mut escapes = memchr::memchr_iter(b'\\', inside.as_bytes()).peekable();
+    if escapes.peek().is_none() {
+        Some(inside.into())
+    } else if escapes.any(|at| inside.as_bytes().get(at + 1) == Some(&b'u')) {
+        serde_json::from_str::<String>(json).ok().map(Cow::Owned)
+    } else {
+        // The other escapes are among those of TSV, which are quicker to read.
+        String::from_utf8(unescape(inside.as_bytes()).into_owned()).ok().map(Cow::Owned)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::Value;
+
+    use super::*;
+
+    fn reassembled(json: &str) -> Value {
+        match Json::open(json).unwrap() {
+            Json::Null => Value::Null,
+            Json::Bool(flag) => flag.into(),
+            Json::Number(number) => Value::Number(number.parse().unwrap()),
+            Json::String(text) => text.into(),
+            Json::Array(items) => items.into_iter().map(reassembled).collect(),
+            Json::Object(members) => members.into_iter().map(|(key, value)| (key, reassembled(value))).collect(),
+        }
+    }
+
+    #[test]
+    fn the_parts_are_those_that_serde_json_finds() {
+        let strings = r#"["", "\\", "\\\"", "]}\",:", "\/\b\f\n\r\t", "\\u", "é\u00e9\ud83d\ude00", {"\"[": "{"}]"#;
+        for text in [strings, "{ }", "[[],{},[[1]]]", "\t{\"a\" :\n-1.5e3 ,\r\"b\":[ true,false , null ] } ", "7"] {
+            assert_eq!(reassembled(Json::checked(text).unwrap()), serde_json::from_str::<Value>(text).unwrap());
+        }
+        for text in ["", "{", "[1,]", "{\"a\":1} 2", "\"\\x\"", "01", "nul"] {
+            assert_eq!(Json::checked(text), None, "{text}");
+        }
     }
 }
