@@ -22,7 +22,7 @@ pub mod time;
 mod value;
 
 pub use block::{Block, Field, Schema, check_width};
-pub use buffer::{Buffer, all_rows, in_ranges};
+pub use buffer::{Buffer, Witness, all_rows, in_ranges};
 pub use builder::ColumnBuilder;
 pub use column::{ArrayColumn, Column, DictionaryColumn, NullableColumn, rows_where};
 pub use data_type::{DataType, EnumType, IntervalUnit, TupleType, VARIANT_NULL, is_bare_name};

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::buffer::{in_ranges, in_slices};
-use super::{Buffer, Column};
+use super::{Buffer, Column, Witness};
 
 #[derive(Debug, Clone)]
 pub struct StringColumn {
@@ -79,6 +79,11 @@ impl StringColumn {
 
     pub fn buffer(&self) -> &[u8] {
         &self.bytes
+    }
+
+    /// Equal only for clones of this column.
+    pub fn witness(&self) -> Witness<u32> {
+        self.offsets.witness()
     }
 
     /// The bytes of all rows.

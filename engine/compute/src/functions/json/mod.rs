@@ -1,19 +1,22 @@
 //! Reading JSON held in strings. What is missing, malformed or of the wrong type gives the default.
 
+mod documents;
 mod path;
 mod simple;
 mod typed;
 
 use std::borrow::Cow;
 
+use documents::Documents;
 use typed::{Extractor, minified};
 
-use super::binding::{Call, Definition, Kernel, Row, define};
+use super::binding::{Call, Definition, Kernel, define, expand};
 use super::strings::{array_of_strings, string_array};
 use crate::error::Result;
+use crate::runtime::memory;
 use crate::types::DataType::{self, UInt8, UInt64};
 use crate::types::text::{Json, Style, Writer};
-use crate::types::{EnumType, Primitive, Value};
+use crate::types::{ColumnBuilder, EnumType, Primitive, Value};
 
 pub(super) const TABLES: &[&[Definition]] = &[FUNCTIONS, path::FUNCTIONS, simple::FUNCTIONS];
 
@@ -145,28 +148,32 @@ fn boxed_at_path(call: &Call, trailing: usize, result: DataType, read: Box<ReadJ
     )?;
     let (default, steps) = (result.default_value(), 1..call.count() - trailing);
     let is_key: IsKey = if call.name.ends_with("CaseInsensitive") { <[u8]>::eq_ignore_ascii_case } else { <[u8]>::eq };
-    let constant_path: Option<Vec<Value>> = steps.clone().map(|at| call.constant(at).cloned()).collect();
-    Kernel::per_row(wrap(call, result), move |row| {
-        let path = constant_path
-            .as_ref()
-            .map_or_else(|| Cow::Owned(steps.clone().map(|at| row.value(at)).collect()), Cow::Borrowed);
-        let boxed = if types[0].is_nullable() { row.value(0) } else { Value::UInt(0) };
-        if boxed.is_null() || path.iter().any(Value::is_null) {
-            return Ok(Value::Null);
+    let has_constant_path = steps.clone().all(|at| call.constant(at).is_some());
+    let result = wrap(call, result);
+    let kernel = Kernel::new(result.clone(), move |columns, rows| {
+        let (nulls, strings) = columns[0].split_nulls();
+        let (documents, mut builder) = (Documents::of(expand(&strings)?.strings()), ColumnBuilder::new(&result));
+        let mut path = Vec::new();
+        for row in 0..rows {
+            if row == 0 || !has_constant_path {
+                path = columns[steps.clone()].iter().map(|step| step.value(row)).collect();
+            }
+            if nulls.as_ref().is_some_and(|nulls| nulls[row] != 0) || path.iter().any(Value::is_null) {
+                builder.push(&Value::Null);
+                continue;
+            }
+            let found = documents.get(row).and_then(|document| follow(document, &path, is_key));
+            let value = found.map(|(key, json)| read(&key, json)).transpose()?;
+            builder.push(value.as_ref().filter(|value| !value.is_null()).unwrap_or(&default));
+            memory::reserve(0)?;
         }
-        let found = follow(document(row, &boxed), &path, is_key).map(|(key, json)| read(&key, json)).transpose()?;
-        Ok(found.filter(|value| !value.is_null()).unwrap_or_else(|| default.clone()))
-    })
-}
-
-/// The first argument, which is boxed only if it is nullable.
-fn document<'a>(row: Row<'a>, boxed: &'a Value) -> &'a [u8] {
-    super::cast::trim_zeros(boxed.as_bytes().unwrap_or_else(|| row.bytes(0)))
+        Ok(builder.finish())
+    });
+    kernel.map(Kernel::costly)
 }
 
 /// An index counts from 1, or from the end if negative, and also picks a member of an object.
-fn follow<'a>(document: &'a [u8], steps: &[Value], is_key: IsKey) -> Option<(Cow<'a, str>, &'a str)> {
-    let document = str::from_utf8(document).ok().and_then(Json::checked)?;
+fn follow<'a>(document: &'a str, steps: &[Value], is_key: IsKey) -> Option<(Cow<'a, str>, &'a str)> {
     steps.iter().try_fold(("".into(), document), |(_, json), step| {
         if let Value::Bytes(key) = step {
             let mut members = Json::members(Some(json).filter(|json| json.starts_with('{'))?);

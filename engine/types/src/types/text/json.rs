@@ -85,7 +85,10 @@ fn end_of_value(bytes: &[u8], mut at: usize) -> Option<usize> {
 
 fn closing_quote(bytes: &[u8], mut at: usize) -> Option<usize> {
     loop {
-        at += memchr::memchr2(b'"', b'\\', bytes.get(at..)?)?;
+        // Most keys end before a call to `memchr` would pay.
+        let rest = bytes.get(at..)?;
+        let near = rest.iter().take(12).position(|byte| matches!(byte, b'"' | b'\\'));
+        at += near.or_else(|| memchr::memchr2(b'"', b'\\', rest))?;
         if bytes[at] == b'"' {
             return Some(at);
         }
@@ -95,10 +98,9 @@ fn closing_quote(bytes: &[u8], mut at: usize) -> Option<usize> {
 
 fn string(json: &str) -> Option<Cow<'_, str>> {
     let inside = json.get(1..json.len() - 1)?;
-    let mut escapes = memchr::memchr_iter(b'\\', inside.as_bytes()).peekable();
-    if escapes.peek().is_none() {
+    if !inside.as_bytes().contains(&b'\\') {
         Some(inside.into())
-    } else if escapes.any(|at| inside.as_bytes().get(at + 1) == Some(&b'u')) {
+    } else if inside.as_bytes().windows(2).any(|pair| pair == b"\\u") {
         serde_json::from_str::<String>(json).ok().map(Cow::Owned)
     } else {
         // The other escapes are among those of TSV, which are quicker to read.
