@@ -53,6 +53,8 @@ pub trait Native: Copy + Default + PartialOrd + 'static {
 
     fn wrap(values: Buffer<Self>) -> Numbers;
     fn view(numbers: &Numbers) -> Option<&Buffer<Self>>;
+    /// Not generic, so that each crate that converts does not get a copy of its own.
+    fn converted(numbers: &Numbers) -> Buffer<Self>;
     fn to_value(self) -> Value;
     fn from_value(value: &Value) -> Self;
     /// The low 64 bits, sign-extended if narrower.
@@ -120,6 +122,11 @@ macro_rules! primitives {
             #[inline]
             fn view(numbers: &Numbers) -> Option<&Buffer<Self>> {
                 if let Numbers::$variant(values) = numbers { Some(values) } else { None }
+            }
+
+            #[inline(never)]
+            fn converted(numbers: &Numbers) -> Buffer<Self> {
+                numbers.convert_each()
             }
 
             #[inline]
@@ -234,6 +241,10 @@ impl Numbers {
 
     /// The numbers as `T`, converted like `as`. Free if they already are.
     pub fn convert<T: Native>(&self) -> Buffer<T> {
+        T::converted(self)
+    }
+
+    fn convert_each<T: Native>(&self) -> Buffer<T> {
         if let Some(same) = T::view(self) {
             return same.clone();
         }

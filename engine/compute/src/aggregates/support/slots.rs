@@ -1,6 +1,5 @@
 //! An open-addressing table that probes and grows as ClickHouse's do. Their slot order shows in the bytes of a set.
 
-use std::array::from_fn;
 use std::sync::LazyLock;
 
 use crate::functions::hash::city_hash64;
@@ -106,5 +105,9 @@ pub fn words(bytes: &[u8]) -> impl Iterator<Item = u64> {
 /// What a byte adds when so many bytes follow it in its word. Worked out here, since it would not compress.
 static CRC_TABLES: LazyLock<[[u32; 256]; 8]> = LazyLock::new(|| {
     let shift = |crc: u32, _| (crc >> 1) ^ ((crc & 1) * 0x82F6_3B78);
-    from_fn(|following| from_fn(|byte| (0..8 * (following + 1)).fold(byte as u32, shift)))
+    let mut tables = [[0; 256]; 8];
+    for (entry, place) in tables.as_flattened_mut().iter_mut().zip(0_u32..) {
+        *entry = (0..8 * (place / 256 + 1)).fold(place % 256, shift);
+    }
+    tables
 });

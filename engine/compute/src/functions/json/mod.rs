@@ -173,6 +173,7 @@ fn boxed_at_path(call: &Call, trailing: usize, result: DataType, read: Box<ReadJ
 }
 
 /// An index counts from 1, or from the end if negative, and also picks a member of an object.
+#[inline(never)]
 fn follow<'a>(document: &'a str, steps: &[Value], is_key: IsKey) -> Option<(Cow<'a, str>, &'a str)> {
     steps.iter().try_fold(("".into(), document), |(_, json), step| {
         if let Value::Bytes(key) = step {
