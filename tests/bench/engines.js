@@ -18,18 +18,31 @@ export const engines = {
   },
 };
 
+export async function measure(engine, workloads) {
+  const [database, results] = [await engines[engine](), []];
+  for (const workload of workloads) results.push(await measureOne(database, workload));
+  return results;
+}
+
 /**
- * A workload with no `timed` statements times the way from navigation to the answer of its `check`. Its `file` is made
- * by a query, and handing that over is timed.
+ * A workload with no `timed` statements times the way from navigation to the answer of its `check`. Without a `check`,
+ * the answer is that of the last timed statement, in any order. A `file` is made by a query, and handing it over is timed.
  */
-export async function measure(engine, { setup = [], file, timed, check }) {
-  const { query, addFile } = await engines[engine]();
+async function measureOne({ query, addFile }, { setup = [], file, timed, check }) {
   if (!timed) return { answer: await query(check), milliseconds: performance.now() };
   for (const sql of setup) await query(sql);
   const bytes = file && new TextEncoder().encode(await query(file.query, file.format));
   const start = performance.now();
   if (file) await addFile(file.name, bytes);
-  for (const sql of timed) await query(sql);
+  let last;
+  for (const sql of timed) last = await query(sql);
   const milliseconds = performance.now() - start;
-  return { milliseconds, answer: await query(check) };
+  return { milliseconds, answer: check ? await query(check) : await summary(last) };
+}
+
+/** Some answers are tens of megabytes. */
+async function summary(answer) {
+  const sorted = answer.split('\n').sort().join('\n');
+  const digest = await crypto.subtle.digest('SHA-256', new TextEncoder().encode(sorted));
+  return `${sorted.slice(0, 300)}\n${new Uint8Array(digest).toHex()}`;
 }
