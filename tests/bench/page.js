@@ -25,7 +25,7 @@ try {
   await page.getByRole('button', { name: 'Run all' }).click();
   await page.locator('[data-part="all_1000_1000_1"]').waitFor();
   console.log(`${'Action'.padEnd(12)}median, 95th percentile of ${ROUNDS}, in ms`);
-  for (const action of ['step', 'scrub', 'select', 'merge']) {
+  for (const action of ['step', 'scrub', 'appear', 'select', 'merge']) {
     const times = (await page.evaluate(timeAction, [action, ROUNDS])).sort((a, b) => a - b);
     console.log(
       action.padEnd(12) + [0.5, 0.95].map((level) => times[Math.ceil(level * ROUNDS) - 1].toFixed(0)).join(', '),
@@ -71,16 +71,18 @@ async function timeAction([action, rounds]) {
   const painted = () => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
   const press = (label) =>
     [...root.querySelectorAll('.timeline button')].find((it) => it.textContent === label).click();
+  const slideTo = (value) =>
+    Object.assign(root.querySelector('.timeline [type=range]'), { value }).dispatchEvent(
+      new InputEvent('input', { bubbles: true }),
+    );
   const settled = async () => {
     do await pause(0);
     while (!root.querySelector('.shell[data-settled]'));
   };
   const act = {
     step: (round) => press(round % 2 ? 'Forward' : 'Back'),
-    scrub(round) {
-      const slider = Object.assign(root.querySelector('.timeline [type=range]'), { value: [8, 4, 7, 1, 5, 6][round % 6] });
-      slider.dispatchEvent(new InputEvent('input', { bubbles: true }));
-    },
+    scrub: (round) => slideTo(5 + (round % 4)),
+    appear: () => slideTo(8),
     select: (round) => root.querySelectorAll('[data-table=many] [data-part]')[round].click(),
     merge: () => root.querySelector('[data-table=many] .merge-next').click(),
   }[action];
@@ -88,6 +90,8 @@ async function timeAction([action, rounds]) {
   const times = [];
   // Merge next takes many parts at a time, so each merge is undone before the next.
   for (let round = 0; round < rounds; round++) {
+    // Before this step, none of the thousand parts exists.
+    if (action === 'appear') slideTo(4);
     // Some actions land on an animation, some on a check, and some on a page at rest.
     await pause(120 + ((round * 53) % 640));
     const start = performance.now();
