@@ -18,11 +18,12 @@ use crate::sql::split_script;
 
 /// A result above this size is worth dropping when memory is short.
 const LARGE_RESULT_BYTES: u64 = 1 << 20;
-/// A snapshot lists all the parts of the tables that its step changed. Those that are kept list at most this many for
-/// each step, so that history does not grow with the square of a script's length.
+/// A snapshot lists every active part. Those that are kept list at most this many for each step, so that history does
+/// not grow with the square of a script's length.
 const LISTED_PARTS_PER_STEP: usize = 1024;
-/// A step that handles fewer rows is quick to run again.
+/// A step that handles fewer rows and parts is quick to run again.
 const FEW_ROWS: u64 = 10_000;
+const FEW_PARTS: usize = 16;
 
 #[derive(Clone, PartialEq)]
 pub(super) struct Task {
@@ -109,15 +110,11 @@ impl Record {
     ) -> Self {
         let after = &outcome.database;
         let changed = after.tables().filter(|table| !before.table(&table.id).is_ok_and(|old| Rc::ptr_eq(old, table)));
-        let changed = Vec::from_iter(changed);
+        let touched =
+            changed.map(|table| table.id.clone()).chain(outcome.reads().map(|read| read.table.clone())).collect();
         let (ledger, listed) =
-            (Ledger::of(&outcome), changed.iter().map(|table| table.parts.active.len()).sum::<usize>());
-        let is_quick = ledger.cost + ledger.rows_written < FEW_ROWS && ledger.entries.len() < 16;
-        let touched = changed
-            .iter()
-            .map(|table| table.id.clone())
-            .chain(outcome.reads().map(|read| read.table.clone()))
-            .collect();
+            (Ledger::of(&outcome), after.tables().map(|table| table.parts.active.len()).sum::<usize>());
+        let is_quick = ledger.cost + ledger.rows_written < FEW_ROWS && ledger.entries.len() < FEW_PARTS;
         let ran = watch.statements_started.get();
         let statements_run = previous.map_or(0, |record| record.statements_run) + ran;
         let error = outcome.result.as_ref().err().cloned();

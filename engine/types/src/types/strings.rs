@@ -26,6 +26,7 @@ const WINDOW: usize = 3 * BLOCK;
 
 type Fill<'a> = dyn Fn(Range<usize>, &[u32], &mut [u8]) + 'a;
 
+/// `extend_from_slice`, for bytes that are mostly few.
 pub fn append_bytes(out: &mut Vec<u8>, bytes: &[u8]) {
     #[inline(always)]
     fn in_blocks<const N: usize>(out: &mut Vec<u8>, bytes: &[u8]) {
