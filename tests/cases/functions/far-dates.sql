@@ -42,3 +42,4 @@ INSERT INTO y SELECT d FROM x;
 SELECT * FROM y;
 SELECT t FROM (SELECT d AS t FROM x UNION ALL SELECT t FROM x);
 SELECT ifNull(toNullable(d), t), least(d, t), toUnixTimestamp(d) FROM x;
+SELECT addHours(d, 1), d - INTERVAL 1 SECOND FROM x;

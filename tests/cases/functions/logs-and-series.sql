@@ -29,3 +29,4 @@ WITH toDateTime('2024-03-31 01:30:05', 'Europe/Berlin') AS t SELECT n, changeMon
 WITH toDateTime('2024-03-31 01:30:05', 'Europe/Berlin') AS t SELECT n, changeYear(t, n) FROM (SELECT arrayJoin([-1, 1800, 1960, 2021, 2120, 2200, 2400, 20000]) AS n);
 WITH toDateTime64('2020-02-01 01:02:03.456', 3, 'Asia/Tokyo') AS t SELECT n, changeMonth(t, n), changeDay(t, n), changeHour(t, n), changeMinute(t, n), changeSecond(t, n) FROM (SELECT arrayJoin([-1, 0, 2, 13, 24, 31, 59, 60]) AS n);
 WITH toDateTime64('2020-02-01 01:02:03.456', 3, 'Asia/Tokyo') AS t SELECT n, changeYear(t, n) FROM (SELECT arrayJoin([-1, 1800, 1960, 2021, 2120, 2200, 2400, 20000]) AS n);
+WITH materialize(toIPv4('1.2.3.4')) AS ip SELECT toIPv4(bitAnd(ip, 0xFFFFFF00)), bitOr(ip, ip), bitShiftRight(ip, 8), bitXor(1, ip), bitRotateLeft(ip, 1), bitAnd(toIPv6('1::5'), toIPv6('1::3')), bitShiftLeft(toIPv6('::1'), 1);

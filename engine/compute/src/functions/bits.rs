@@ -10,9 +10,9 @@ use crate::types::text::write_integer;
 use crate::types::{Column, DataType, I256, Primitive, U256, Value};
 
 pub(super) const FUNCTIONS: &[Definition] = &[
-    define("bitAnd bitOr bitXor", "ww", bitwise),
-    define("bitShiftLeft bitShiftRight", "wi", shift),
-    define("bitRotateLeft bitRotateRight", "ii", shift),
+    define("bitAnd bitOr bitXor", "xx", |call| of_integers(call, "ww", bitwise)),
+    define("bitShiftLeft bitShiftRight", "xx", |call| of_integers(call, "wi", shift)),
+    define("bitRotateLeft bitRotateRight", "xx", |call| of_integers(call, "ii", shift)),
     define("bitNot", "w", |call| {
         Kernel::per_row(primitive_of(call.type_of(0)).into(), |row| Ok(Value::BigInt(!row.value(0).to::<I256>())))
     }),
@@ -67,6 +67,18 @@ pub(super) const FUNCTIONS: &[Definition] = &[
         })
     }),
 ];
+
+/// An IP address counts as its number.
+fn of_integers(call: &Call, signature: &str, bind: fn(&Call) -> Result<Kernel>) -> Result<Kernel> {
+    let as_number = |data_type| match data_type {
+        DataType::Ipv4 => DataType::UInt32,
+        DataType::Ipv6 => DataType::UInt128,
+        other => other,
+    };
+    call.after_casts(call.types().into_iter().map(as_number).collect(), &|call| {
+        call.check(signature).and_then(|()| bind(call))
+    })
+}
 
 /// The bits in the first argument's type.
 fn width(call: &Call) -> u32 {

@@ -3,7 +3,7 @@
 use super::kernel::Parts;
 use super::{Function, Kernel, bind};
 use crate::error::{Error, Result};
-use crate::functions::{Argument, Context, cast};
+use crate::functions::{Argument, CastMode, Context, cast, cast_with};
 use crate::runtime::Environment;
 use crate::types::time::Zone;
 use crate::types::{Column, DataType, Value};
@@ -140,6 +140,19 @@ impl Call<'_> {
 
     /// Binds `inner` as if the arguments had the types `targets`, and casts them before each call.
     pub fn after_casts(&self, targets: Vec<DataType>, inner: &dyn Fn(&Call) -> Result<Kernel>) -> Result<Kernel> {
+        self.after(cast, targets, inner)
+    }
+
+    /// Like [`Self::after_casts`], with casts that wrap as an explicit `CAST` does.
+    pub fn after_conversions(&self, targets: Vec<DataType>, inner: &dyn Fn(&Call) -> Result<Kernel>) -> Result<Kernel> {
+        self.after(
+            |column, from, to, environment| cast_with(CastMode::Wrapping, column, from, to, environment),
+            targets,
+            inner,
+        )
+    }
+
+    fn after(&self, cast: Cast, targets: Vec<DataType>, inner: &dyn Fn(&Call) -> Result<Kernel>) -> Result<Kernel> {
         let (sources, environment) = (self.types(), self.environment());
         if sources == targets {
             return inner(self);
@@ -181,6 +194,7 @@ impl Call<'_> {
     }
 }
 
+type Cast = fn(&Column, &DataType, &DataType, &Environment) -> Result<Column>;
 type Composition = dyn Fn(&[Operand], &Environment) -> Result<Operand>;
 
 impl Operand {

@@ -112,7 +112,7 @@ fn shift(call: &Call, unit: IntervalUnit, is_backwards: bool) -> Result<Kernel> 
     if result != *source {
         let mut types = call.types();
         types[0] = result;
-        return call.after_casts(types, &|call| shift(call, unit, is_backwards));
+        return call.after_conversions(types, &|call| shift(call, unit, is_backwards));
     }
     let (clock, primitive, sign) = (Clock::new(call, 0, 2)?, primitive_of(source), if is_backwards { -1 } else { 1 });
     let is_uniform = !unit.counts_months() && (unit < Day || source.is_date() || clock.zone.is_utc());

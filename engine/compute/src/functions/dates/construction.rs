@@ -41,12 +41,10 @@ pub(super) const FUNCTIONS: &[Definition] = &[
     }),
     define("toUnixTimestamp", "x|S", |call| {
         let (mut types, zone) = (call.types(), call.zone_name(1, 0)?);
-        if types[0].is_date() {
-            return Ok(conversion(call, DataType::DateTime(zone), CastMode::Wrapping)?.retyped(DataType::UInt32));
-        } else if types[0].is_string() {
+        if types[0].is_string() || types[0].is_date() {
             types[0] = DataType::DateTime(zone);
         }
-        let kernel = call.after_casts(types, &|call| conversion(call, DataType::UInt32, CastMode::Wrapping))?;
+        let kernel = call.after_conversions(types, &|call| conversion(call, DataType::UInt32, CastMode::Wrapping))?;
         Ok(if matches!(call.type_of(0), DataType::DateTime(_) | DataType::DateTime64 { .. }) {
             kernel.ordered(Monotonicity::RISING)
         } else {

@@ -1,4 +1,6 @@
 //! Skip indexes: a summary of every few granules, which can rule them out after the primary index has had its say.
+//!
+//! The entry points that only a table with an index reaches are never inlined, so that they can be downloaded later.
 
 use std::cell::OnceCell;
 use std::ops::Range;
@@ -59,6 +61,7 @@ pub(super) struct SkipFilter<'a> {
 }
 
 impl SkipIndex {
+    #[inline(never)]
     pub fn new(written: &ast::IndexDef, columns: &Columns) -> Result<Self> {
         let ast::IndexDef { name, index_type, granularity, .. } = written;
         let call = index_type.as_function();
@@ -126,6 +129,7 @@ impl BuiltIndexes {
 
 /// The indexes that `filter` says something about, in the order in which ClickHouse applies them, and what keeps the
 /// engine from telling which granules ClickHouse would read.
+#[inline(never)]
 pub(super) fn filters<'a>(
     layout: &'a Layout,
     filter: &[Expr],
@@ -165,6 +169,7 @@ pub(super) fn filters<'a>(
 
 impl SkipFilter<'_> {
     /// Those of `granules` that can hold a wanted row. A part that lacks the index keeps them all.
+    #[inline(never)]
     pub(super) fn narrow(
         &self,
         part: &Part,
