@@ -257,3 +257,18 @@ pub fn substitute(expr: &Expr, definitions: &[Definition]) -> Expr {
 pub fn types_of(exprs: &[Expr]) -> Vec<DataType> {
     exprs.iter().map(|expr| expr.data_type().clone()).collect()
 }
+
+impl Aggregation {
+    /// Whether ClickHouse notices a block whose rows all have one key, and adds it as it does without `GROUP BY`.
+    /// That decides the last digits of a float sum, and which of equal strings `argMin` takes.
+    pub fn notices_one_group(&self) -> bool {
+        let mut varying = self.keys.iter().map(|key| &key.source).filter(|key| !key.is_early_constant());
+        match (varying.next().map(Expr::data_type), varying.next()) {
+            (None, _) => true,
+            (Some(key), None) if !key.is_low_cardinality() => {
+                *key.plain() == DataType::String || key.base().primitive().is_some_and(|of| matches!(of.bytes(), 4 | 8))
+            }
+            _ => false,
+        }
+    }
+}

@@ -22,6 +22,7 @@ pub fn aggregate(
             keys: keys.iter().map(|&key| (key, Vec::new())).collect(),
             index: GroupIndex::default(),
             is_grand_total: keys.is_empty() && aggregation.sets.len() > 1 && !starts_with_row,
+            notices_one_group: keys.len() == aggregation.keys.len() && aggregation.notices_one_group(),
             groups: starts_with_row.into(),
             states: calls.iter().map(|call| call.function.states(starts_with_row.into())).collect(),
         }
@@ -65,6 +66,7 @@ struct GroupingSet {
     index: GroupIndex,
     /// The last row of `ROLLUP` or `CUBE`, which ClickHouse makes from groups and not from whole blocks.
     is_grand_total: bool,
+    notices_one_group: bool,
     groups: usize,
     states: Vec<Box<dyn States>>,
 }
@@ -144,7 +146,12 @@ impl GroupingSet {
         let one_group = vec![0; if self.is_grand_total { block.rows } else { 0 }];
         let whole =
             if self.is_grand_total { Grouping::Each(&one_group) } else { Grouping::All { group: 0, rows: block.rows } };
-        let grouping = groups.as_ref().map_or(whole, |groups| Grouping::Each(&groups.ids));
+        let grouping = groups.as_ref().map_or(whole, |groups| match groups.ids.split_first() {
+            Some((&group, rest)) if self.notices_one_group && rest.iter().all(|&other| other == group) => {
+                Grouping::All { group, rows: block.rows }
+            }
+            _ => Grouping::Each(&groups.ids),
+        });
         let mut arguments = &block.columns[all_keys..];
         for (states, call) in self.states.iter_mut().zip(calls) {
             let (own, rest) = arguments.split_at(if merges_states { 1 } else { call.arguments.len() });
