@@ -4,7 +4,7 @@ use super::{Call, Expr, ExprKind, check_low_cardinality, resolve_type};
 use crate::error::{Error, Result, Span};
 use crate::functions::{self, Argument, Context, Function};
 use crate::runtime::{Environment, memory};
-use crate::types::{Block, Column, DataType, Value};
+use crate::types::{Block, Column, DataType, Value, supertype};
 use crate::{aggregates, bail, sql};
 
 /// ClickHouse's `max_expanded_ast_elements`.
@@ -59,6 +59,22 @@ impl Expr {
             memory::reserve(column.memory_bytes().saturating_mul(size_of::<Value>() as u64 / 2))?;
         }
         Ok(Self::constant(data_type, column.value(0)))
+    }
+
+    /// ClickHouse types a call before it puts a branch in place of an `if` whose condition is constant. To that call,
+    /// such an `if` has the time zone of its first branch, whichever is chosen.
+    pub fn declared_type(&self) -> DataType {
+        match self.arguments_of("if") {
+            Some([condition, then, otherwise])
+                if condition.is_early_constant() && self.data_type().base().is_date_or_time() =>
+            {
+                let common = supertype(&[then.data_type().clone(), otherwise.data_type().clone()]).ok();
+                common
+                    .filter(|common| common.base() != self.data_type().base())
+                    .unwrap_or_else(|| self.data_type().clone())
+            }
+            _ => self.data_type().clone(),
+        }
     }
 
     pub(super) fn call_at(
@@ -117,7 +133,7 @@ impl Expr {
                 functions::bind_with_lambda(name, *parameters, body.data_type(), &described[1..], context)?
             }
             _ if aggregates::scalar::exists(name) => aggregates::scalar::bind(name, &described, context)?,
-            _ => functions::bind(name, &described, context)?,
+            _ => with_declared_zone(functions::bind(name, &described, context)?, &arguments, described, context),
         };
         Self::bound(function, arguments, span)
     }
@@ -145,6 +161,29 @@ impl Expr {
             }
         }
     }
+}
+
+/// The call bound to its arguments' [declared types](Expr::declared_type), if its result shows their zone.
+fn with_declared_zone(
+    mut function: Function,
+    arguments: &[Expr],
+    mut declared: Vec<Argument>,
+    context: &Binding,
+) -> Function {
+    let mut differs = false;
+    for (argument, declared) in arguments.iter().zip(&mut declared) {
+        declared.data_type = argument.declared_type();
+        differs |= declared.data_type != *argument.data_type();
+    }
+    match differs.then(|| functions::bind(function.name, &declared, context).ok()).flatten() {
+        // This one alone rounds in the chosen branch's zone.
+        Some(rebound) if function.name == "toStartOfInterval" => function.result_type = rebound.result_type,
+        Some(rebound) if function.name == "toTypeName" || rebound.result_type != function.result_type => {
+            function = rebound
+        }
+        _ => {}
+    }
+    function
 }
 
 struct Binding<'a> {

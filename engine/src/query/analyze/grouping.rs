@@ -7,7 +7,7 @@ use super::scope::{Expansion, SelectScope};
 use super::select::{Clause, LateClauses};
 use crate::error::{At, Error, Result};
 use crate::expr::{Binder, Expr, Scope};
-use crate::query::steps::{AggregateCall, Aggregation, Definition, Step, substitute, types_of};
+use crate::query::steps::{AggregateCall, Aggregation, Definition, Step, substitute};
 use crate::sql::ast::{self, GroupBy, NullsAction};
 use crate::types::{AggregateFunction, DataType, Parameter, Value};
 use crate::{aggregates, bail, error};
@@ -75,7 +75,15 @@ impl SelectScope<'_> {
         if environment.settings.aggregate_functions_null_for_empty && !counts && !name.ends_with("OrNull") {
             name += "OrNull";
         }
-        Ok((aggregates::bind(&name, &parameters, &types_of(&arguments), environment)?, arguments))
+        Ok((
+            aggregates::bind(
+                &name,
+                &parameters,
+                &Vec::from_iter(arguments.iter().map(Expr::declared_type)),
+                environment,
+            )?,
+            arguments,
+        ))
     }
 
     pub fn grouping_call(&mut self, arguments: &[ast::Expr]) -> Result<Expr> {
