@@ -12,9 +12,12 @@ pub(super) struct Documents {
     is_valid: Rc<[bool]>,
 }
 
+/// A column, and which of its documents are valid.
+type Checked = (Witness<u32>, Rc<[bool]>);
+
 thread_local! {
     /// A query mostly takes many fields from one column, and checking a document costs more than finding a field.
-    static LATEST: RefCell<Option<(Witness<u32>, Rc<[bool]>)>> = const { RefCell::new(None) };
+    static LATEST: RefCell<Option<Checked>> = const { RefCell::new(None) };
 }
 
 impl Documents {
