@@ -21,7 +21,7 @@ impl Expr {
 /// The types of the two branches, if the call is such a choice.
 pub(super) fn mixed_scales(call: &Call) -> Option<[&DataType; 2]> {
     let branches = match (call.name, &call.arguments[..]) {
-        ("if" | "multiIf", [condition, then, otherwise]) if !condition.is_early_constant() => [then, otherwise],
+        ("if" | "multiIf", [condition, then, otherwise]) if condition.as_constant().is_none() => [then, otherwise],
         ("ifNull" | "coalesce", [first, second, rest @ ..])
             if first.as_constant().is_none()
                 && first.data_type().is_nullable()

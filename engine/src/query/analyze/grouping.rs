@@ -140,7 +140,10 @@ impl SelectScope<'_> {
                         error!(IllegalColumn, "A key of GROUP BY cannot be a Variant: cast it to one type").at(span)
                     );
                 }
-                let position = grouping.keys.iter().position(|key| key.source == source).unwrap_or(grouping.keys.len());
+                // ClickHouse tells keys apart before it knows that a lambda's result is a constant like another.
+                let is_late = |key: &Expr| key.as_constant().is_some() && !key.is_early_constant();
+                let is_same = |key: &Definition| key.source == source && !is_late(&source) && !is_late(&key.source);
+                let position = grouping.keys.iter().position(is_same).unwrap_or(grouping.keys.len());
                 if position == grouping.keys.len() {
                     let data_type = if uses_nulls { source.data_type().nullable() } else { source.data_type().clone() };
                     grouping.keys.push(Definition { column: self.planner.new_column(&data_type), source });

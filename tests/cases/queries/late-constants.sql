@@ -1,0 +1,21 @@
+-- Constants that ClickHouse works out late are keys of their own, and still settle an if.
+CREATE TABLE t (k UInt8, a Decimal(9,1), b Decimal(18,3)) ENGINE = Memory;
+INSERT INTO t VALUES (1, 1, 2);
+SELECT 1 AS g0, arrayAll(x -> x > 1, [6]) AS g1 FROM t GROUP BY ROLLUP(g0, g1);
+SELECT 1 AS g0, arrayAll(x -> x > 1, [6]) AS g1, count() FROM t GROUP BY ROLLUP(g0, g1);
+SELECT -2 NOT IN 2 AS g0, arrayAll(x -> x > 1, [6]) AS g1, count() FROM t GROUP BY ROLLUP(g0, g1);
+SELECT -2 NOT IN 2 AS g0, count() FROM t GROUP BY ROLLUP(g0);
+SELECT -2 NOT IN 2 AS g0, k, count() FROM t GROUP BY ROLLUP(g0, k);
+SELECT arrayAll(x -> x > 1, [6]) AS g1, k, count() FROM t GROUP BY ROLLUP(g1, k);
+SELECT arrayAll(x -> x > 1, [6]) AS g1, count() FROM t GROUP BY ROLLUP(g1);
+SELECT 7 AS g0, arrayAll(x -> x > 1, [6]) AS g1, k, count() FROM t GROUP BY ROLLUP(g0, g1, k);
+SELECT 7 AS g0, arrayAll(x -> x > 1, [6]) AS g1, count() FROM t GROUP BY CUBE(g0, g1);
+SELECT 7 AS g0, arrayAll(x -> x > 1, [6]) AS g1, count() FROM t GROUP BY g0, g1 WITH TOTALS;
+SELECT 7 AS g0, 8 AS g1, count() FROM t GROUP BY ROLLUP(g0, g1);
+SELECT 7 AS g0, 8 AS g1 FROM t GROUP BY ROLLUP(g0, g1);
+SELECT 7 AS g0, k FROM t GROUP BY ROLLUP(g0, k);
+SELECT if(arrayAll(x -> x > 1, [6]), a, b) FROM t;
+SELECT arrayAll(x -> x > 1, [6]) AS g0, arrayExists(x -> x > 1, [6]) AS g1, count() FROM t GROUP BY ROLLUP(g0, g1);
+SELECT arrayAll(x -> x > 1, [6]) AS g0, k, count() FROM t GROUP BY GROUPING SETS ((g0, k), (g0), ());
+SELECT arrayAll(x -> x > 1, [6]) AS g0, 1 AS g1, count() FROM t GROUP BY ALL;
+SELECT arrayAll(x -> x > 1, [6]) AS g0, 1 AS g1, count() FROM t GROUP BY g0, g1 WITH CUBE;
