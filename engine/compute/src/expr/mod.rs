@@ -7,7 +7,7 @@ mod data_types;
 mod evaluate;
 mod names;
 mod node;
-mod scales;
+mod refusals;
 mod set;
 mod settings;
 mod subcolumns;

@@ -67,8 +67,8 @@ pub struct Summary {
     /// Can differ between two rows with the same inputs, like `rand` and unlike `now`.
     pub is_volatile: bool,
     is_nondeterministic: bool,
-    /// Chooses between Decimals of different scales.
-    pub mixes_scales: bool,
+    /// Holds a call that ClickHouse refuses to run.
+    pub is_refused: bool,
     /// For a constant: ClickHouse works it out only after it has settled types and keys, as it does for lambdas.
     is_late: bool,
 }
@@ -100,7 +100,7 @@ impl Expr {
             }
             ExprKind::Call(call @ Call { name, function, .. }) => {
                 name.hash(&mut hasher);
-                summary.mixes_scales = super::scales::mixed_scales(call).is_some();
+                summary.is_refused = super::refusals::refusal(call).is_some();
                 summary.can_throw = function.can_throw;
                 summary.is_nondeterministic = !function.is_deterministic;
                 summary.is_volatile = !function.is_deterministic && !function.is_foldable;
@@ -114,7 +114,7 @@ impl Expr {
             summary.can_throw |= child.can_throw;
             summary.has_parameters |= child.has_parameters;
             summary.is_volatile |= child.is_volatile;
-            summary.mixes_scales |= child.mixes_scales;
+            summary.is_refused |= child.is_refused;
             summary.is_nondeterministic |= child.is_nondeterministic;
         }
         summary.hash = hasher.finish();

@@ -120,7 +120,7 @@ impl Planner {
         if bound.inputs().last().is_some_and(|&column| column >= fields.len()) {
             bail!(IllegalAggregation, "Aggregates, windows, arrayJoin and correlated subqueries are not allowed here");
         }
-        bound.check_scales().map(|()| bound)
+        bound.check_runs().map(|()| bound)
     }
 
     fn analyze_statement(&mut self, query: &ast::Query, environment: &Environment) -> Result<Analyzed> {

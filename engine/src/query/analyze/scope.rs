@@ -91,7 +91,7 @@ impl<'a> SelectScope<'a> {
 
     pub fn bind(&mut self, expr: &ast::Expr) -> Result<Expr> {
         let bound = Binder(self).bind(expr)?;
-        if let Err(refusal) = bound.check_scales() {
+        if let Err(refusal) = bound.check_runs() {
             self.planner.attempt.refusal.get_or_insert(refusal.at(expr.span));
         }
         Ok(bound)

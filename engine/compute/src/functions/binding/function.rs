@@ -7,7 +7,7 @@ use super::kernel::Parts;
 use super::registry::{Sees, find};
 use super::run::Runner;
 use super::{Call, Definition, Kernel, labels, variant};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::functions::{Argument, Context, Lambda, Monotonicity};
 use crate::types::{Column, DataType, TupleType, Value};
 
@@ -73,6 +73,11 @@ impl Function {
         let is_ordinary = |end: &Value| !end.is_null() && !end.to::<f64>().is_nan();
         let order = self.runner.kernel.order.as_ref().filter(|_| low.into_iter().chain(high).all(is_ordinary))?;
         order(low, high)
+    }
+
+    /// Why it cannot run, whatever the rows.
+    pub fn refusal(&self) -> Option<Error> {
+        self.runner.kernel.refusal.clone()
     }
 
     pub fn is_ever_monotonic(&self) -> bool {

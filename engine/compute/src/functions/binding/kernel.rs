@@ -3,7 +3,7 @@
 use std::cell::Cell;
 
 use super::{Call, Row, Rows};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::functions::{Lambda, Monotonicity};
 use crate::runtime::memory;
 use crate::types::{Column, ColumnBuilder, DataType, StringBuilder, Value};
@@ -17,6 +17,7 @@ pub(super) struct Parts {
     pub body: Box<Body>,
     pub order: Option<Box<Order>>,
     pub constant: Option<Value>,
+    pub refusal: Option<Error>,
     pub can_throw: bool,
     pub is_deterministic: bool,
     pub is_foldable: bool,
@@ -42,6 +43,7 @@ impl Kernel {
             body,
             order,
             constant,
+            refusal: None,
             can_throw: true,
             is_deterministic: true,
             is_foldable: true,
@@ -64,6 +66,14 @@ impl Kernel {
         let column = Column::constant(&result, &value, 1);
         let mut kernel = Self::new(result, move |_, rows| Ok(column.repeat(0, rows)))?;
         kernel.0.constant = Some(value);
+        Ok(kernel)
+    }
+
+    /// A call that has a type, and cannot run.
+    pub fn refused(result: DataType, error: Error) -> Result<Self> {
+        let refusal = Some(error.clone());
+        let mut kernel = Self::new(result, move |_, _| Err(error.clone()))?;
+        kernel.0.refusal = refusal;
         Ok(kernel)
     }
 

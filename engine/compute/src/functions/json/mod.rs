@@ -142,10 +142,11 @@ fn boxed_at_path(call: &Call, trailing: usize, result: DataType, read: Box<ReadJ
         return Kernel::constant(DataType::null(), Value::Null);
     }
     call.require(
-        types[0].base().is_string()
-            && !(types[0].is_low_cardinality() && types[0].is_nullable())
-            && types.iter().all(|of| of.base().is_string() || of.base().is_integer()),
+        types[0].base().is_string() && types.iter().all(|of| of.base().is_string() || of.base().is_integer()),
     )?;
+    if types[0].is_low_cardinality() && types[0].is_nullable() {
+        return Kernel::refused(result, call.illegal());
+    }
     let (default, steps) = (result.default_value(), 1..call.count() - trailing);
     let is_key: IsKey = if call.name.ends_with("CaseInsensitive") { <[u8]>::eq_ignore_ascii_case } else { <[u8]>::eq };
     let has_constant_path = steps.clone().all(|at| call.constant(at).is_some());
