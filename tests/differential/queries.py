@@ -1,6 +1,7 @@
 """Queries whose answers ClickHouse fixes: one that cuts or orders its rows sorts by every column."""
 from __future__ import annotations
 
+import re
 from random import Random
 
 from aggregates import random_aggregate
@@ -41,7 +42,11 @@ class Queries:
         shapes = [self.computed, self.computed, self.computed, self.grouped, self.grouped, self.grouped, self.sorted, self.nested, self.set_operation, self.array_join, self.window]
         if self.is_source:
             shapes += [self.join, self.join, self.key_filter, self.key_filter, self.asterisk, self.filled]
-        query = self.random.choice(shapes)()
+        shape = self.random.choice(shapes)
+        query = shape()
+        if shape in (self.grouped, self.key_filter) and self.table.has_final and self.table.partition and re.search(r"\b(min|max)\(", query):
+            # A part's range of its partition columns still counts the rows that its engine has folded away.
+            query += " SETTINGS optimize_use_implicit_projections = 0"
         # FINAL takes the member of a Nested map that the query happens to name first for the key.
         return query.replace(" FINAL", "") if "statsMap.code" in query and "statsMap.hits" in query else query
 
