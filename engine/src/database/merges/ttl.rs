@@ -182,6 +182,15 @@ fn roll_up(
             assignments.push(ast::Assignment { column: name.clone(), value });
         }
     }
+    let nests_encoding = |field: &&Field| {
+        let is_set = assignments.iter().any(|assignment| assignment.column == field.name);
+        !is_set && !field.data_type.is_low_cardinality() && field.data_type.contains(&DataType::is_low_cardinality)
+    };
+    if let Some(Field { name, data_type }) =
+        layout.columns.stored().iter().find(nests_encoding).filter(|_| expired.contains(&1))
+    {
+        bail!(IllegalColumn, "ClickHouse cannot roll rows up by TTL while {name} is of type {data_type}");
+    }
     let key_columns = &layout.primary_key.evaluate(block)?[..keys.len()];
     let groups = GroupIndex::default().insert(key_columns, block.rows).ids;
     let is_first =

@@ -1,0 +1,28 @@
+-- TTL GROUP BY fails on expired rows of a table with LowCardinality inside another type.
+CREATE TABLE t1 (k UInt8, ts DateTime, v UInt8, c Array(LowCardinality(String))) ENGINE = MergeTree ORDER BY k TTL ts + INTERVAL 1 DAY GROUP BY k SET v = max(v);
+INSERT INTO t1 (ts) VALUES ('2020-01-01 00:00:00');
+OPTIMIZE TABLE t1 FINAL;
+CREATE TABLE t2 (k UInt8, ts DateTime, v UInt8, c Array(LowCardinality(String))) ENGINE = MergeTree ORDER BY k TTL ts + INTERVAL 1 DAY GROUP BY k SET v = max(v);
+INSERT INTO t2 (ts) VALUES ('2100-01-01 00:00:00');
+OPTIMIZE TABLE t2 FINAL;
+CREATE TABLE t3 (k UInt8, ts DateTime, v UInt8, c Map(LowCardinality(String), UInt8)) ENGINE = MergeTree ORDER BY k TTL ts + INTERVAL 1 DAY GROUP BY k SET v = max(v);
+INSERT INTO t3 (ts) VALUES ('2020-01-01 00:00:00');
+OPTIMIZE TABLE t3 FINAL;
+CREATE TABLE t4 (k UInt8, ts DateTime, v UInt8, c Map(LowCardinality(String), UInt8)) ENGINE = MergeTree ORDER BY k TTL ts + INTERVAL 1 DAY GROUP BY k SET v = max(v);
+INSERT INTO t4 (ts) VALUES ('2100-01-01 00:00:00');
+OPTIMIZE TABLE t4 FINAL;
+CREATE TABLE t5 (k UInt8, ts DateTime, v UInt8, c Tuple(LowCardinality(String))) ENGINE = MergeTree ORDER BY k TTL ts + INTERVAL 1 DAY GROUP BY k SET v = max(v);
+INSERT INTO t5 (ts) VALUES ('2020-01-01 00:00:00');
+OPTIMIZE TABLE t5 FINAL;
+CREATE TABLE t6 (k UInt8, ts DateTime, v UInt8, c Tuple(LowCardinality(String))) ENGINE = MergeTree ORDER BY k TTL ts + INTERVAL 1 DAY GROUP BY k SET v = max(v);
+INSERT INTO t6 (ts) VALUES ('2100-01-01 00:00:00');
+OPTIMIZE TABLE t6 FINAL;
+CREATE TABLE t7 (k UInt8, ts DateTime, v UInt8, c LowCardinality(String)) ENGINE = MergeTree ORDER BY k TTL ts + INTERVAL 1 DAY GROUP BY k SET v = max(v);
+INSERT INTO t7 (ts) VALUES ('2020-01-01 00:00:00');
+OPTIMIZE TABLE t7 FINAL;
+CREATE TABLE t8 (k UInt8, ts DateTime, v UInt8, c LowCardinality(String)) ENGINE = MergeTree ORDER BY k TTL ts + INTERVAL 1 DAY GROUP BY k SET v = max(v);
+INSERT INTO t8 (ts) VALUES ('2100-01-01 00:00:00');
+OPTIMIZE TABLE t8 FINAL;
+CREATE TABLE given (k UInt8, ts DateTime, c Array(LowCardinality(String))) ENGINE = MergeTree ORDER BY k TTL ts + INTERVAL 1 DAY GROUP BY k SET c = any(c);
+INSERT INTO given (ts) VALUES ('2020-01-01 00:00:00');
+OPTIMIZE TABLE given FINAL;
