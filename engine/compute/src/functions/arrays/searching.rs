@@ -103,7 +103,11 @@ fn for_each_match(
 fn check_needle(call: &Call) -> Result<()> {
     call.require(matches!(call.type_of(0), DataType::Array(_) | DataType::Map(_)))?;
     let pair = [call.type_of(0).children()[0].base().clone(), call.type_of(1).base().clone()];
-    if pair.iter().all(DataType::is_number) { Ok(()) } else { supertype(&pair).map(drop) }
+    // ClickHouse compares any two numbers directly, unless the needle is a Nullable constant.
+    let is_wrapped = call.type_of(1).is_nullable()
+        && call.constant(1).is_some_and(|needle| !needle.is_null())
+        && call.constant(0).is_none();
+    if pair.iter().all(DataType::is_number) && !is_wrapped { Ok(()) } else { supertype(&pair).map(drop) }
 }
 
 pub(super) fn find(call: &Call) -> Result<Kernel> {
