@@ -47,3 +47,4 @@ SELECT CASE k WHEN 1 THEN a ELSE b END FROM t;
 SELECT ifNull(toNullable(a), b) FROM t;
 SELECT toDate(k) FROM (SELECT now() AS k) GROUP BY DATE(k) FORMAT Null;
 SELECT toTypeName(initializeAggregation('argMax', toLowCardinality(materialize('a')), materialize(1))), toTypeName(initializeAggregation('argMax', toLowCardinality(materialize('a')), 1)), toTypeName(initializeAggregation('groupArray', toLowCardinality(materialize('a')))), toTypeName(initializeAggregation('maxSimpleState', toLowCardinality(materialize('a')))), toTypeName(initializeAggregation('max', toLowCardinality(toNullable(materialize('a')))));
+SELECT if(k, CAST(NULL AS Nullable(Decimal(18, 1))), b), if(k, a, CAST(NULL AS Nullable(Decimal(18, 1)))), ifNull(toNullable(a), CAST(NULL AS Nullable(Decimal(18, 1)))) FROM t;

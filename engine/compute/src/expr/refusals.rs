@@ -3,6 +3,7 @@
 use super::{Call, Expr};
 use crate::error;
 use crate::error::{Error, Result};
+use crate::types::Value;
 
 impl Expr {
     /// Fails if such a call is part of this expression.
@@ -32,6 +33,9 @@ fn of_mixed_scales(call: &Call) -> Option<Error> {
         }
         _ => return None,
     };
+    if branches.iter().any(|branch| branch.as_constant().is_some_and(Value::is_null)) {
+        return None;
+    }
     let [then, otherwise] = branches.map(|branch| branch.data_type().base());
     (then.is_decimal() && otherwise.is_decimal() && then.scale() != otherwise.scale()).then(|| {
         error!(NotImplemented, "ClickHouse cannot choose between {then} and {otherwise}: cast them to one scale")

@@ -10,6 +10,7 @@ use super::execution::Execution;
 use super::{Database, Event, PartChange, TableId, projections};
 use crate::error::Result;
 use crate::runtime::{Environment, memory};
+use crate::sql::ast::TtlAction;
 use crate::sql::quote_string;
 use crate::storage::{
     Combined, Eagerness, Layout, Loss, Moves, Part, PartName, Purpose, Rule, combine_parts, select_merge,
@@ -229,9 +230,10 @@ impl Execution {
         // A column that no source holds stays unwritten, unless the merge has a default for it or may compute with it.
         let layout = &first.layout;
         let computes = matches!(layout.rule, Rule::Summing { .. } | Rule::Aggregating { .. } | Rule::Coalescing { .. })
-            || !definition.sql.storage.ttl.is_empty();
+            || definition.sql.storage.ttl.iter().any(|rule| matches!(rule.action, TtlAction::GroupBy { .. }));
         for (index, column) in part.columns.iter_mut().enumerate().filter(|_| !computes) {
-            let is_held = plan.sources.iter().any(|source| source.columns[index].is_some());
+            let is_held = plan.sources.iter().any(|source| source.columns[index].is_some())
+                || ttl::reads(&definition.sql, &layout.columns.stored()[index].name);
             column.take_if(|_| {
                 !is_held && layout.columns.specs()[index].default.is_none() && !layout.is_key_column(index)
             });
