@@ -66,6 +66,9 @@ class Comparison:
         if self.is_over:
             return False
         expected, actual = self.clickhouse.ask(sql), self.mergescope.ask(sql)
+        if "error" in actual and (merge := re.match(r"SYSTEM SCHEDULE MERGE (\w+)", sql)):
+            # ClickHouse has only queued it. If its merge fails too, it retries for ever, and the script is left out.
+            self.clickhouse.ask(f"SYSTEM SYNC MERGES {merge[1]}")
         self.compared += 1
         self.failed += "error" in expected
         if kind := kind_of_difference(expected, actual):
