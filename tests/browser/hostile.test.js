@@ -54,6 +54,12 @@ for (const [name, script, outcome, setup] of [
   ['a wide result', `SELECT ${many(2000, (index) => index, ',')} FROM numbers(100)`, '1,750 more columns'],
   ['very many tables', many(3000, (index) => `CREATE TABLE t${index} (n Int8) ENGINE = Null;`), 'no room for'],
   ['very many watches', 'x;' + '\n-- watch\nSELECT 1;'.repeat(20_000), 'Only the first 20'],
+  [
+    'very much advice',
+    `CREATE TABLE s (n Int8) ENGINE = Null; CREATE TABLE t (n Float64) ENGINE = SummingMergeTree ORDER BY ();
+      ${many(110, (index) => `CREATE MATERIALIZED VIEW v${index} TO t AS SELECT avg(n) AS n FROM s;`)}`,
+    'More is underlined in the script',
+  ],
   ['a huge lesson', "SELECT 'no lesson'", 'Result: 1 row', LESSON.replace(/^/gm, '--| ')],
 ]) {
   pageTest(`a link with ${name} draws a page of bounded size`, async (playground, page) => {
