@@ -7,7 +7,7 @@ use super::{Expr, ExprKind};
 use crate::error::{Code, Error, Result};
 use crate::functions::{CastMode, cast, cast_with};
 use crate::runtime::Environment;
-use crate::types::{Block, Buffer, Column, DataType, Field, GroupIndex, NO_GROUP, Value, rows_where};
+use crate::types::{Block, Buffer, Column, DataType, Field, GroupIndex, NO_GROUP, Value, rows_where, rows_where_not};
 use crate::{bail, error};
 
 /// Comparing with this many integers is quicker than hashing.
@@ -236,7 +236,7 @@ fn is_tuple(data_type: &DataType) -> bool {
 fn elements_of(tuples: &Column) -> Block {
     let (nulls, tuples) = tuples.split_nulls();
     let all = Block::new(tuples.elements().to_vec(), tuples.len());
-    nulls.map_or(all.clone(), |nulls| all.keep(&rows_where(&Vec::from_iter(nulls.iter().map(|null| null ^ 1)))))
+    nulls.map_or(all.clone(), |nulls| all.keep(&rows_where_not(&nulls)))
 }
 
 fn key_types(needle: &DataType) -> &[DataType] {

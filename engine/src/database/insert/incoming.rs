@@ -6,7 +6,7 @@ use crate::error::Result;
 use crate::runtime::{Environment, Task};
 use crate::sql::ast::{self, DefaultKind};
 use crate::storage::Columns;
-use crate::types::{Block, Column, DataType, Field, NO_GROUP, Value, rows_where};
+use crate::types::{Block, Column, DataType, Field, NO_GROUP, Value, rows_where, rows_where_not};
 use crate::{formats, functions, query};
 
 /// Where the columns of a query go.
@@ -70,7 +70,7 @@ impl<'a> Incoming<'a> {
             return Ok((functions::cast(values, from, to, environment)?, Vec::new()));
         };
         // What lies beneath a NULL may not survive the cast, so only the other rows go through it.
-        let present = rows_where(&Vec::from_iter(nulls.iter().map(|null| null ^ 1)));
+        let present = rows_where_not(&nulls);
         let cast = if present.is_empty() {
             Column::empty(to)
         } else {

@@ -8,7 +8,7 @@ use crate::expr::{self, Expr};
 use crate::runtime::Environment;
 use crate::sql::ast::{self, TtlAction};
 use crate::storage::{ColumnSpec, Columns, Layout, Loss, Moves, Part, Purpose, Rule, combine};
-use crate::types::{Block, DataType, Field, GroupIndex, Value, all_rows, rows_where};
+use crate::types::{Block, DataType, Field, GroupIndex, Value, all_rows, rows_where, rows_where_not};
 use crate::{bail, error};
 
 pub fn check(sql: &ast::Create, layout: &Layout, environment: &Environment) -> Result<()> {
@@ -55,7 +55,7 @@ pub fn apply(
         let expired = expired_rows(&rule.expr, rule.filter.as_ref(), layout, &block, environment)?;
         let kept = match &rule.action {
             TtlAction::Delete => {
-                let kept = rows_where(&Vec::from_iter(expired.iter().map(|flag| flag ^ 1)));
+                let kept = rows_where_not(&expired);
                 moves.keep(block.rows, &kept, Loss::Expired);
                 block = block.keep(&kept);
                 kept

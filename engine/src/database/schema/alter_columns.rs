@@ -8,7 +8,7 @@ use crate::error::{Code, Result};
 use crate::runtime::Environment;
 use crate::sql::ast::{self, AlterCommand, Element, ExprKind, Position, Visitor};
 use crate::storage::Columns;
-use crate::types::{Block, Column, DataType, Field, rows_where};
+use crate::types::{Block, Column, DataType, Field, all_rows, rows_where_not};
 use crate::{bail, error, expr, functions};
 
 pub struct ColumnEdits<'a> {
@@ -105,8 +105,7 @@ impl<'a> ColumnEdits<'a> {
     /// `values` as the column at `index` of `new`.
     fn with_default_for_nulls(&self, values: &Column, from: &DataType, new: &Columns, index: usize) -> Result<Column> {
         let (nulls, present) = values.split_nulls();
-        let given =
-            rows_where(&Vec::from_iter((0..values.len()).map(|row| nulls.as_ref().map_or(1, |nulls| nulls[row] ^ 1))));
+        let given = nulls.map_or_else(|| all_rows(values.len()), |nulls| rows_where_not(&nulls));
         if new.bind_default(index, self.environment)?.is_some_and(|default| !default.inputs().is_empty()) {
             bail!(UnknownIdentifier, "The DEFAULT that takes the place of NULLs cannot use other columns");
         }

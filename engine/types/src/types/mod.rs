@@ -24,7 +24,7 @@ mod value;
 pub use block::{Block, Field, Schema, check_width};
 pub use buffer::{Buffer, Witness, all_rows, in_ranges};
 pub use builder::ColumnBuilder;
-pub use column::{ArrayColumn, Column, DictionaryColumn, NullableColumn, rows_where};
+pub use column::{ArrayColumn, Column, DictionaryColumn, NullableColumn, rows_where, rows_where_not};
 pub use data_type::{DataType, EnumType, IntervalUnit, TupleType, VARIANT_NULL, is_bare_name};
 pub use ethnum::{I256, U256};
 pub use group::{GroupIndex, Groups, NO_GROUP};

@@ -8,7 +8,7 @@ use crate::error::Result;
 use crate::functions::binding::{Call, Definition, Kernel, define, for_lambda, takes_lambda};
 use crate::functions::{Argument, Lambda};
 use crate::types::DataType::{self, UInt8, UInt32, UInt64};
-use crate::types::{ArrayColumn, Column, GroupIndex, NO_GROUP, SortKey, rows_where, sort};
+use crate::types::{ArrayColumn, Column, GroupIndex, NO_GROUP, SortKey, rows_where, rows_where_not, sort};
 use crate::{bail, error};
 
 pub(super) const FUNCTIONS: &[Definition] = &[
@@ -214,7 +214,7 @@ fn fold(call: &Call) -> Result<Kernel> {
             for step in 0.. {
                 let goes_on =
                     Vec::from_iter(active.iter().map(|&row| u8::from(array.range(row as usize).len() > step)));
-                let done = rows_where(&Vec::from_iter(goes_on.iter().map(|flag| flag ^ 1)));
+                let done = rows_where_not(&goes_on);
                 if !done.is_empty() {
                     done.iter().zip(total..).for_each(|(&at, place)| places[active[at as usize] as usize] = place);
                     total += done.len() as u32;

@@ -8,7 +8,7 @@ use super::{Kernel, small_range, without_nulls};
 use crate::error::Result;
 use crate::functions::Argument;
 use crate::runtime::memory;
-use crate::types::{Buffer, Column, DataType, DictionaryColumn, NO_GROUP, rows_where};
+use crate::types::{Buffer, Column, DataType, DictionaryColumn, NO_GROUP, rows_where_not};
 
 pub(super) struct Runner {
     pub kernel: Parts,
@@ -93,7 +93,7 @@ impl Runner {
 
     fn run_beside_nulls(&self, values: &[Column], nulls: &[u8]) -> Result<Column> {
         let result: &DataType = &self.kernel.result;
-        let present = rows_where(&Vec::from_iter(nulls.iter().map(|null| null ^ 1)));
+        let present = rows_where_not(nulls);
         if present.is_empty() {
             return Ok(Column::defaults(result, nulls.len()));
         }

@@ -8,7 +8,8 @@ use super::{Arguments, Role, Rule, holds_states};
 use crate::error::Result;
 use crate::storage::{Purpose, TableSettings};
 use crate::types::{
-    Block, Buffer, Column, DataType, Field, NO_GROUP, Native, Runs, SortKey, in_ranges, rows_where, sort_into_runs,
+    Block, Buffer, Column, DataType, Field, NO_GROUP, Native, Runs, SortKey, in_ranges, rows_where, rows_where_not,
+    sort_into_runs,
 };
 use crate::with_numbers;
 
@@ -70,7 +71,7 @@ pub fn sum(column: &Column, run_of_each_row: &[u32], runs: usize) -> Column {
         with_numbers!(numbers, values => add(&values, run_of_each_row, runs))
     };
     let (Some(nulls), values) = column.split_nulls() else { return sums(column.clone(), run_of_each_row) };
-    let present = rows_where(&Vec::from_iter(nulls.iter().map(|null| null ^ 1)));
+    let present = rows_where_not(&nulls);
     let runs_of_present = Vec::from_iter(present.iter().map(|&row| run_of_each_row[row as usize]));
     let mut all_null = vec![1; runs];
     runs_of_present.iter().for_each(|&run| all_null[run as usize] = 0);

@@ -292,3 +292,8 @@ pub fn rows_where(flags: &[u8]) -> Vec<u32> {
     rows.truncate(count);
     rows
 }
+
+/// The positions of the flags that are 0, where all others are 1.
+pub fn rows_where_not(flags: &[u8]) -> Vec<u32> {
+    rows_where(&Vec::from_iter(flags.iter().map(|flag| flag ^ 1)))
+}
