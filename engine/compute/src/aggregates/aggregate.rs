@@ -50,6 +50,11 @@ pub trait Aggregate: 'static {
     fn add_masked(&self, _state: &mut Self::State, _arguments: &[Column], _keep: &[u8]) -> bool {
         false
     }
+
+    /// See [`States::over_frames`].
+    fn over_frames(&self, _arguments: &[Column], _frames: &[Range<usize>]) -> Option<Result<Column>> {
+        None
+    }
 }
 
 pub struct StateColumn<A: Aggregate> {
@@ -82,6 +87,10 @@ impl<A: Aggregate> States for StateColumn<A> {
 
     fn add_masked(&mut self, group: u32, arguments: &[Column], keep: &[u8]) -> bool {
         self.aggregate.add_masked(&mut self.states[group as usize], arguments, keep)
+    }
+
+    fn over_frames(&self, arguments: &[Column], frames: &[Range<usize>]) -> Option<Result<Column>> {
+        self.aggregate.over_frames(arguments, frames)
     }
 
     fn merge(&mut self, grouping: Grouping, other: &dyn States) -> Result<()> {

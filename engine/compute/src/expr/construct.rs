@@ -1,5 +1,7 @@
 //! Makes calls and casts, and folds those whose value is already known.
 
+use std::rc::Rc;
+
 use super::{Call, Expr, ExprKind, check_low_cardinality, resolve_type};
 use crate::error::{Error, Result, Span};
 use crate::functions::{self, Argument, Context, Function};
@@ -86,8 +88,8 @@ impl Expr {
         Self::call_in(name, arguments, span, &Binding { environment, only_type: None })
     }
 
-    pub(super) fn as_argument(&self) -> Argument {
-        Argument { data_type: self.data_type().clone(), constant: self.as_constant().cloned() }
+    pub fn as_argument(&self) -> Argument {
+        Argument { data_type: self.data_type().clone(), constant: self.as_constant().cloned().map(Rc::new) }
     }
 
     /// The constant that this node gives, if it depends on no column.

@@ -9,7 +9,7 @@ use super::cast::{fits, trim_zeros};
 use crate::error::{Code, Result};
 use crate::runtime::Environment;
 use crate::types::text::Parser;
-use crate::types::{Column, DataType, Primitive, Value, supertype};
+use crate::types::{Column, DataType, Primitive, Value, in_ranges, supertype};
 use crate::{bail, error, with_primitive};
 
 pub(super) const FUNCTIONS: &[Definition] = &[
@@ -165,11 +165,16 @@ fn compare_strings(test: Test, is_padded: bool, columns: &[Column]) -> Column {
         let word = start.iter().rfold(0, |word, &byte| word << 8 | u64::from(byte));
         let mask = start.iter().fold(0, |mask, _| mask << 8 | 0xFF);
         // Most rows are ruled out by their length and first word, with no branch that is hard to foresee.
-        let is_wanted = |row: Range<usize>| {
-            let first = texts.buffer()[row.start..].first_chunk().map_or(word, |bytes| u64::from_le_bytes(*bytes));
-            (row.len() == wanted.len()) & (first & mask == word) && texts.buffer()[row].iter().eq(wanted)
+        let buffer = texts.buffer();
+        let is_wanted = move |row: Range<usize>| {
+            let first = buffer[row.start..].first_chunk().map_or(word, |bytes| u64::from_le_bytes(*bytes));
+            (row.len() == wanted.len()) & (first & mask == word) && buffer[row] == *wanted
         };
-        return texts.places().map(|row| u8::from(is_wanted(row) ^ test.is_negated)).collect();
+        let mut outcomes = Vec::with_capacity(texts.len());
+        in_ranges(texts.len(), &mut |rows| {
+            outcomes.extend(texts.slice(rows).places().map(|row| u8::from(is_wanted(row) ^ test.is_negated)));
+        });
+        return outcomes.into();
     }
     let rows = Rows::new(columns);
     let outcome = |index| {

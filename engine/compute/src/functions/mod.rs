@@ -22,6 +22,8 @@ mod strings;
 mod tests;
 mod uncommon;
 
+use std::rc::Rc;
+
 use crate::error::Result;
 use crate::runtime::Environment;
 use crate::types::{Column, DataType, Value};
@@ -59,7 +61,8 @@ const FAMILIES: &[(&str, &[&[binding::Definition]])] = &[
 #[derive(Debug, Clone)]
 pub struct Argument {
     pub data_type: DataType,
-    pub constant: Option<Value>,
+    /// Shared, since it may be a long array.
+    pub constant: Option<Rc<Value>>,
 }
 
 /// What binding needs from the later stages.
@@ -87,7 +90,7 @@ impl Argument {
     }
 
     pub fn constant(data_type: DataType, value: Value) -> Self {
-        Self { data_type, constant: Some(value) }
+        Self { data_type, constant: Some(Rc::new(value)) }
     }
 }
 

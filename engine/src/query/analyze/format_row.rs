@@ -5,7 +5,7 @@ use crate::bail;
 use crate::error::Result;
 use crate::expr::{Expr, Scope};
 use crate::formats::{Format, Output};
-use crate::functions::{Argument, Function, keeps_low_cardinality};
+use crate::functions::{Function, keeps_low_cardinality};
 use crate::runtime::memory;
 use crate::sql::ast;
 use crate::types::{Block, ColumnBuilder, DataType, Field};
@@ -25,9 +25,8 @@ impl SelectScope<'_> {
         }
         let field = |(written, bound): (_, &Expr)| Field::new(self.column_name(written), bound.data_type().clone());
         let schema = Vec::from_iter(call.arguments.iter().zip(&arguments).skip(1).map(field));
-        let described =
-            |bound: &Expr| Argument { data_type: bound.data_type().clone(), constant: bound.as_constant().cloned() };
-        let result = match keeps_low_cardinality(&Vec::from_iter(arguments.iter().map(described)), &DataType::String) {
+        let described = Vec::from_iter(arguments.iter().map(Expr::as_argument));
+        let result = match keeps_low_cardinality(&described, &DataType::String) {
             true => DataType::LowCardinality(DataType::String.into()),
             false => DataType::String,
         };

@@ -78,6 +78,12 @@ pub trait States: Any {
         false
     }
 
+    /// The result for each of a window's frames, without a state for each. Neither end of the frames moves back. Most
+    /// aggregates decline.
+    fn over_frames(&self, _arguments: &[Column], _frames: &[Range<usize>]) -> Option<Result<Column>> {
+        None
+    }
+
     /// Merges each state of `rows` but the first into a copy of the one before it, in turn.
     fn accumulate(&mut self, _rows: Range<usize>) -> Result<()> {
         Err(crate::error::Error::unsupported("a running total of this aggregate"))

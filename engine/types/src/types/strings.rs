@@ -84,6 +84,7 @@ impl StringColumn {
         &self.offsets
     }
 
+    #[inline]
     pub fn buffer(&self) -> &[u8] {
         &self.bytes
     }

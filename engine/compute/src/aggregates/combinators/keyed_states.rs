@@ -1,6 +1,7 @@
 //! States that each map keys to nested states. All nested states lie in one column, so that they are fed in bulk.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use crate::aggregates::aggregate::same_layout;
 use crate::aggregates::call::Bound;
@@ -147,19 +148,15 @@ impl States for KeyedStates {
                     None => (shape.owners(), positions(), elements),
                 }
             }
+            Keys::Intervals { start, end, step } => {
+                (all_rows(grouping.rows()), intervals_of(last, start..end, step), before.to_vec())
+            }
             _ => (all_rows(grouping.rows()), last.clone(), before.to_vec()),
         };
         let groups: Buffer<u32> = owners.iter().map(|&row| grouping.group_of(row as usize) as u32).collect();
         // Only the first row of each group and key is looked up.
         let distinct = GroupIndex::default().insert(&[groups.clone().into(), keys.clone()], groups.len());
-        let key_of = |row: usize| match (&self.keys, keys.value(row)) {
-            (&Keys::Intervals { start, end, step }, key) => {
-                let inside = key.as_integer().filter(|key| (start..end).contains(key));
-                inside.map_or(Value::Null, |key| Value::UInt(((key - start) / step) as u64))
-            }
-            (_, key) => key,
-        };
-        let entries = distinct.first_rows.iter().map(|&row| (groups[row as usize] as usize, key_of(row as usize)));
+        let entries = distinct.first_rows.iter().map(|&row| (groups[row as usize] as usize, keys.value(row as usize)));
         let slots = self.route(entries.collect());
         let (rows, slots) = wanted(distinct.ids.iter().map(|&id| slots[id as usize]).collect());
         self.nested.add(Grouping::Each(&slots), &Vec::from_iter(arguments.iter().map(|column| column.take(&rows))))
@@ -288,6 +285,16 @@ impl States for KeyedStates {
         let nested = slots.values().find_map(|&slot| self.nested.note(slot as usize));
         nested.or(is_unordered.then_some("ClickHouse may write the same keys in another order."))
     }
+}
+
+/// The number of each key's interval, or NULL outside `span`.
+fn intervals_of(keys: &Column, span: Range<i128>, step: i128) -> Column {
+    let number = |row: usize| match keys.value(row).as_integer().filter(|key| span.contains(key)) {
+        Some(key) => (0, ((key - span.start) / step) as u64),
+        None => (1, 0),
+    };
+    let (nulls, numbers): (Vec<u8>, Vec<u64>) = (0..keys.len()).map(number).unzip();
+    Column::nullable(nulls, numbers.into())
 }
 
 /// The rows whose slot is not 0, and their slots.

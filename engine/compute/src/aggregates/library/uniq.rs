@@ -1,10 +1,13 @@
 //! Adaptive sampling: of all 32-bit hashes, only those divisible by a power of two are kept, and that power rises
 //! whenever there are too many.
 
+use std::ops::Range;
+
 use super::prelude::*;
 use crate::aggregates::support::hashing::{Arguments, Kind};
 use crate::aggregates::support::key_set::KeySet;
 use crate::aggregates::support::show::{Members, show_hash, sketch_cells};
+use crate::aggregates::support::sliding::{distinct_counts, extend_a_long_frame};
 use crate::aggregates::support::slots::{Growth, Slots, crc, slot_order};
 use crate::functions::hash::murmur_mix64;
 
@@ -44,6 +47,16 @@ fn bind(call: &Call) -> Result<Bound> {
 
 fn place(hash: u32) -> usize {
     (hash >> 15) as usize
+}
+
+impl Uniq {
+    fn hashes(&self, arguments: &[Column]) -> Vec<u64> {
+        let mut keys = self.arguments.keys(arguments);
+        if self.arguments.kind != Kind::Compound {
+            keys.iter_mut().for_each(|key| *key = murmur_mix64(*key));
+        }
+        keys
+    }
 }
 
 impl Sample {
@@ -116,11 +129,10 @@ impl Aggregate for Uniq {
     type State = Rc<Sample>;
 
     fn add(&self, states: &mut [Rc<Sample>], grouping: Grouping, arguments: &[Column]) -> Result<()> {
-        let (is_hashed, keys) = (self.arguments.kind == Kind::Compound, self.arguments.keys(arguments));
+        let hashes = self.hashes(arguments);
         feed_together(states, grouping, &mut |state, rows| {
             let sample = Rc::make_mut(state);
-            for key in rows.iter().map(|&row| keys[row as usize]) {
-                let hash = if is_hashed { key } else { murmur_mix64(key) };
+            for hash in rows.iter().map(|&row| hashes[row as usize]) {
                 sample.insert(hash as u32);
                 if (hash ^ WIDE_MARK).trailing_zeros() >= WIDE_SKIP.into() {
                     sample.wide.insert(&(hash ^ WIDE_MARK));
@@ -145,6 +157,14 @@ impl Aggregate for Uniq {
 
     fn finalize(&self, sample: &Rc<Sample>) -> Result<Value> {
         Ok(Value::UInt(sample.estimate()))
+    }
+
+    /// Until a sample is thinned out, its estimate is the number of its hashes.
+    fn over_frames(&self, arguments: &[Column], frames: &[Range<usize>]) -> Option<Result<Column>> {
+        let hashes = || self.hashes(arguments).into_iter().map(|hash| hash as u32).collect();
+        let counts = (!extend_a_long_frame(frames)).then(|| distinct_counts(hashes(), frames))?;
+        let is_thinned = counts.iter().flatten().any(|&count| count > CAPACITY as u64);
+        (!is_thinned).then(|| counts.map(Column::from))
     }
 
     fn write(&self, sample: &Rc<Sample>, out: &mut StateWriter) {

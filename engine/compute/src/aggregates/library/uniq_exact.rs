@@ -1,8 +1,11 @@
+use std::ops::Range;
+
 use super::prelude::*;
 use crate::aggregates::support::hashing::{Arguments, Kind};
 use crate::aggregates::support::key_set::{Key, KeySet};
 use crate::aggregates::support::numbers::{bits, from_bits};
 use crate::aggregates::support::show::{Members, show_hash};
+use crate::aggregates::support::sliding::{distinct_counts, extend_a_long_frame};
 use crate::aggregates::support::slots::{Growth, number_hash, slot_order};
 use crate::types::U256;
 
@@ -85,6 +88,11 @@ impl<K: Key + Native> Aggregate for UniqExact<K> {
 
     fn finalize(&self, state: &State<K>) -> Result<Value> {
         Ok(Value::UInt(state.set.len() as u64))
+    }
+
+    fn over_frames(&self, arguments: &[Column], frames: &[Range<usize>]) -> Option<Result<Column>> {
+        let keys = || (self.load)(&self.arguments, arguments).into();
+        (!extend_a_long_frame(frames)).then(|| distinct_counts(keys(), frames).map(Column::from))
     }
 
     fn write(&self, state: &State<K>, out: &mut StateWriter) {

@@ -83,7 +83,7 @@ fn aggregate_for(
         _ => Err(illegal(name, argument, "an array")),
     };
     let types = values.iter().map(value_type).collect::<Result<Vec<_>>>()?;
-    let Some(Value::Bytes(text)) = &spelled.constant else {
+    let Some(Value::Bytes(text)) = spelled.constant.as_deref() else {
         return Err(illegal(name, spelled, "a constant string that names an aggregate"));
     };
     named(String::from_utf8_lossy(text).trim(), &types, context)

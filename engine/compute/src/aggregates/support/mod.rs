@@ -11,6 +11,7 @@ pub mod roaring;
 pub mod selection;
 pub mod show;
 pub mod single;
+pub mod sliding;
 pub mod slots;
 pub mod tally;
 pub mod value_set;

@@ -100,8 +100,10 @@ impl<'a> Filler<'a> {
 
     fn fill_group(&mut self, rows: Range<usize>) -> Result<()> {
         let keys = &self.fill.keys;
+        let mut target = Vec::new();
         for row in rows.clone() {
-            let target: Vec<Value> = keys.iter().map(|key| self.block.columns[key.position].value(row)).collect();
+            target.clear();
+            target.extend(keys.iter().map(|key| self.block.columns[key.position].value(row)));
             if row == rows.start {
                 self.cursor = Cursor::new(keys);
                 let shared =
@@ -141,8 +143,27 @@ impl<'a> Filler<'a> {
     }
 
     fn add_up_to(&mut self, target: &[Value]) -> Result<()> {
+        self.add_plain_steps(target)?;
         while self.has_room() && self.cursor.advance(target)? {
             self.add_cursor()?;
+        }
+        Ok(())
+    }
+
+    /// A single key that counts in whole numbers reaches its stops by arithmetic alone.
+    fn add_plain_steps(&mut self, target: &[Value]) -> Result<()> {
+        let [key @ FillKey { step: Stride { add_interval: None, size, .. }, .. }] = &self.fill.keys[..] else {
+            return Ok(());
+        };
+        let numbers = [&self.cursor.values[0], key.earlier(&self.cursor.ends[0], &target[0]), size].map(narrow);
+        let [Some(mut value), Some(border), Some(size)] = numbers else { return Ok(()) };
+        let is_before = |value: i64, other: i64| if key.descending { value > other } else { value < other };
+        while self.has_room()
+            && let Some(next) =
+                value.checked_add(size).filter(|&next| is_before(value, next) && is_before(next, border))
+        {
+            (value, self.cursor.values[0], self.cursor.is_used) = (next, Value::Int(next), true);
+            self.add(NO_GROUP, &[Value::Int(next)])?;
         }
         Ok(())
     }
@@ -302,9 +323,12 @@ impl Stride {
     }
 
     fn narrow_sum(&self, value: &Value, times: i64) -> Option<i64> {
-        let [value, size] = [value, &self.size].map(|number| i64::try_from(number.as_integer()?).ok());
-        value?.checked_add(size?.checked_mul(times)?)
+        narrow(value)?.checked_add(narrow(&self.size)?.checked_mul(times)?)
     }
+}
+
+fn narrow(number: &Value) -> Option<i64> {
+    number.as_integer()?.try_into().ok()
 }
 
 /// Computes the interpolated columns of each new row from the row before it. Before the first row come defaults.

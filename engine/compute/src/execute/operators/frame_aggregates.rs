@@ -13,6 +13,13 @@ const MERGE_EXACTLY: &str = "count min max any anyLast argMin argMax groupBitOr 
 /// ClickHouse adds a frame's new rows as one block. With fewer rows than this, an empty state cannot tell.
 const FEWEST_IN_LANES: usize = 16;
 
+/// In how many frames a row must lie, on average, for sorting or numbering all rows to pay.
+const LEAST_OVERLAP_TO_FOLLOW: u64 = 8;
+
+const LONGEST_MERGED_FRAME: usize = 1 << 20;
+/// Past this, `quantile` samples its rows, and so cannot follow them.
+const LONGEST_FOLLOWED_FRAME: usize = 8192;
+
 /// A frame and its state, which a later frame extends if it starts at the same row.
 pub type Latest = Option<(Range<usize>, Box<dyn States>)>;
 
@@ -37,16 +44,34 @@ impl FrameAggregate<'_> {
         !only_compares && arguments.iter().any(|argument| argument.contains(&DataType::is_float))
     }
 
-    pub fn merges_exactly(&self) -> bool {
+    fn merges_exactly(&self) -> bool {
         self.is_small() && !self.adds_floats()
+    }
+
+    /// Sliding frames up to this long cost little more than short ones.
+    pub fn longest_cheap_frame(&self) -> usize {
+        if self.merges_exactly() {
+            return LONGEST_MERGED_FRAME;
+        }
+        let can_follow = self.function.states(0).over_frames(&self.rows(0..1), std::slice::from_ref(&(0..1))).is_some();
+        if can_follow { LONGEST_FOLLOWED_FRAME } else { 0 }
+    }
+
+    /// For frames that overlap much, if the aggregate can follow rows into and out of them.
+    pub fn by_following(&self, frames: &[Range<usize>]) -> Option<Result<Column>> {
+        let span = frames[0].start..frames[frames.len() - 1].end;
+        if rows_in(frames) <= LEAST_OVERLAP_TO_FOLLOW * span.len() as u64 {
+            return None;
+        }
+        let frames = Vec::from_iter(frames.iter().map(|frame| frame.start - span.start..frame.end - span.start));
+        self.function.states(0).over_frames(&self.rows(span), &frames)
     }
 
     /// For frames whose start moves.
     pub fn over_sliding(&self, frames: &[Range<usize>]) -> Result<Column> {
         let span = frames[0].start..frames[frames.len() - 1].end;
         let levels = frames.iter().map(Range::len).max().unwrap_or(0).max(1).ilog2() + 1;
-        let rows: u64 = frames.iter().map(|frame| frame.len() as u64).sum();
-        if rows > 2 * u64::from(levels) * span.len() as u64 && self.merges_exactly() {
+        if rows_in(frames) > 2 * u64::from(levels) * span.len() as u64 && self.merges_exactly() {
             return self.by_doubling(frames, span, levels);
         }
         let mut states = self.function.states(frames.len());
@@ -178,4 +203,8 @@ impl FrameAggregate<'_> {
         let arguments = self.arguments.iter().map(|argument| gather(argument, None, &sources));
         states.add(Grouping::Each(&groups), &arguments.collect::<Result<Vec<_>>>()?)
     }
+}
+
+fn rows_in(frames: &[Range<usize>]) -> u64 {
+    frames.iter().map(|frame| frame.len() as u64).sum()
 }

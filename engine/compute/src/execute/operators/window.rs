@@ -15,8 +15,6 @@ use crate::types::{AggregateFunction, Block, Column, NO_GROUP, SortKey, sort_int
 
 /// How many rows of frames one block of output may take to compute.
 const FRAME_ROWS_PER_BLOCK: usize = 200_000;
-/// Frames up to this long cost little, if they can be merged from pieces.
-const LONGEST_MERGED_FRAME: usize = 1 << 20;
 
 /// The input holds `carried` columns, the partition keys, the order keys and the arguments of each call. The output
 /// holds the carried columns and the results.
@@ -113,8 +111,7 @@ impl Running {
     fn find_frames(&mut self, layout: &Layout, rows: Range<usize>) -> usize {
         let longest_free = match &self.call.function {
             WindowFunction::Aggregate(function) if self.call.frame.start.is_some() => {
-                let merges = FrameAggregate { function: &**function, arguments: &[] }.merges_exactly();
-                if merges { LONGEST_MERGED_FRAME } else { 0 }
+                FrameAggregate { function: &**function, arguments: &self.arguments }.longest_cheap_frame()
             }
             WindowFunction::Aggregate(_) | WindowFunction::Neighbour { .. } | WindowFunction::NthValue => usize::MAX,
             _ => return rows.end,
@@ -191,8 +188,9 @@ impl Running {
             frame_of_row.push(frames.len() as u32 - 1);
         }
         let aggregate = FrameAggregate { function, arguments: &self.arguments };
-        let results = match self.call.frame.start {
-            Some(_) => aggregate.over_sliding(&frames)?,
+        let results = match aggregate.by_following(&frames) {
+            Some(results) => results?,
+            None if self.call.frame.start.is_some() => aggregate.over_sliding(&frames)?,
             None => aggregate.over_growing(&frames, &mut self.latest)?,
         };
         // The rows of a frame share its array.

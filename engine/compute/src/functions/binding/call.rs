@@ -1,5 +1,7 @@
 //! A call as a function's `bind` sees it, and ways to build one function from others.
 
+use std::rc::Rc;
+
 use super::kernel::Parts;
 use super::{Function, Kernel, bind};
 use crate::error::{Error, Result};
@@ -51,7 +53,7 @@ impl Call<'_> {
 
     /// The value of an argument that is given and constant.
     pub fn constant(&self, index: usize) -> Option<&Value> {
-        self.arguments.get(index)?.constant.as_ref()
+        self.arguments.get(index)?.constant.as_deref()
     }
 
     pub fn bytes(&self, index: usize) -> Option<&[u8]> {
@@ -69,7 +71,7 @@ impl Call<'_> {
     }
 
     /// The zone named by the argument at `index`, or else that of the argument at `time`, if it has one.
-    pub fn zone_name(&self, index: usize, time: usize) -> Result<Option<std::rc::Rc<str>>> {
+    pub fn zone_name(&self, index: usize, time: usize) -> Result<Option<Rc<str>>> {
         let name = self.text(index);
         Zone::named(&name)?;
         let inherited = self.arguments.get(time).and_then(|argument| argument.data_type.zone_name());
@@ -226,7 +228,7 @@ impl Operand {
 
     fn describe(&self) -> Argument {
         let constant = matches!(self.column, Column::Constant(..)).then(|| self.column.value(0));
-        Argument { data_type: self.data_type.clone(), constant }
+        Argument { data_type: self.data_type.clone(), constant: constant.map(Rc::new) }
     }
 }
 

@@ -7,11 +7,11 @@ use crate::bail;
 use crate::error::Result;
 use crate::functions::Monotonicity;
 use crate::functions::arithmetic::Divider;
-use crate::functions::binding::{Call, Definition, Kernel, Operand, apply, define, map_numbers};
+use crate::functions::binding::{Call, Definition, Kernel, Operand, Rows, apply, define, map_numbers};
 use crate::runtime::memory;
 use crate::types::IntervalUnit::{self, *};
 use crate::types::time::{Civil, DAY, Zone};
-use crate::types::{DataType, Value};
+use crate::types::{Column, DataType, Value};
 
 pub(super) const FUNCTIONS: &[Definition] = &[
     define("toStartOfYear", "d|S", |call| start_of(call, 1, Year)),
@@ -258,12 +258,16 @@ fn time_slots(call: &Call) -> Result<Kernel> {
     call.require(
         call.types()[2..].iter().all(|of| of.primitive().is_some_and(|of| !of.is_signed() && of.bytes() <= 8)),
     )?;
-    Kernel::per_row(DataType::array(call.type_of(0).clone()), |row| {
-        let (start, step @ 1..) = (row.integer(0), row.integer_or(2, 1800)) else {
-            bail!(IllegalColumn, "A slot must last at least a second")
-        };
-        let slots = start / step..=(start + row.integer(1)) / step;
-        memory::reserve((row.integer(1) / step) as u64 * size_of::<Value>() as u64)?;
-        Ok(Value::Array(slots.map(|slot| Value::Int(slot * step)).collect()))
+    Kernel::new(DataType::array(call.type_of(0).clone()), |columns, rows| {
+        let (all, mut offsets, mut slots) = (Rows::new(columns), vec![0], Vec::new());
+        for row in (0..rows).map(|index| all.at(index)) {
+            let (start, step @ 1..) = (row.integer(0), row.integer_or(2, 1800)) else {
+                bail!(IllegalColumn, "A slot must last at least a second")
+            };
+            memory::reserve(8 * (slots.len() as u64 + (row.integer(1) / step) as u64))?;
+            slots.extend((start / step..(start + row.integer(1)) / step + 1).map(|slot| (slot * step) as u32));
+            offsets.push(slots.len() as u32);
+        }
+        Ok(Column::array(offsets, slots.into()))
     })
 }

@@ -42,7 +42,9 @@ impl StringTable {
             return self.hashes.find(hashes);
         }
         let groups = self.hashes.insert(hashes);
-        groups.first_rows.iter().for_each(|&row| self.strings.push(strings.get(row as usize)));
+        let new_strings = groups.first_rows.iter().map(|&row| strings.get(row as usize));
+        self.strings.bytes.reserve(new_strings.clone().map(<[u8]>::len).sum());
+        new_strings.for_each(|string| self.strings.push(string));
         groups.ids
     }
 }

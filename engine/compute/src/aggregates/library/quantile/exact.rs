@@ -1,6 +1,6 @@
 use super::super::prelude::*;
 use super::ordered::{Ordered, entries, feed_numbers, read_values, write_values};
-use super::{Request, Sample, nearest_rank};
+use super::{ByRank, Request, Sample, nearest_rank};
 
 pub const EXACT: Family = Family {
     names: "quantileExact/medianExact quantilesExact quantileExactLow/medianExactLow quantilesExactLow \
@@ -29,7 +29,28 @@ fn bind(call: &Call) -> Result<Bound> {
     if is_narrow(&request.input) { request.bind::<Vec<u64>>(call) } else { request.bind::<Vec<Value>>(call) }
 }
 
+fn by_rank(request: &Request, count: usize, at: &mut dyn FnMut(usize) -> Value) -> Vec<Value> {
+    let answer = |&level: &f64| {
+        // Counted from 1, as spreadsheets do.
+        let place = match request.method.as_str() {
+            "ExactInclusive" => level * (count - 1) as f64 + 1.0,
+            "ExactExclusive" => level * (count + 1) as f64,
+            "ExactLow" if level == 0.5 => return at((count - 1) / 2),
+            _ => return at(nearest_rank(level, count)),
+        };
+        let above = place as usize;
+        if above == 0 || above >= count {
+            return at(above.min(count - 1));
+        }
+        let (low, high) = (at(above - 1).to::<f64>(), at(above).to::<f64>());
+        Value::Float(low + place.fract() * (high - low))
+    };
+    request.levels.iter().map(answer).collect()
+}
+
 impl<K: Ordered> Sample for Vec<K> {
+    const BY_RANK: Option<(usize, ByRank)> = Some((usize::MAX, by_rank));
+
     fn add(request: &Request, samples: &mut [Rc<Self>], grouping: Grouping, arguments: &[Column]) {
         feed_numbers(request, samples, grouping, &arguments[0], Vec::push);
     }
@@ -39,23 +60,8 @@ impl<K: Ordered> Sample for Vec<K> {
     }
 
     fn answers(&self, request: &Request) -> Vec<Value> {
-        let (mut ranks, count) = (K::ranks(self, request), self.len());
-        let answer = |&level: &f64| {
-            // Counted from 1, as spreadsheets do.
-            let place = match request.method.as_str() {
-                "ExactInclusive" => level * (count - 1) as f64 + 1.0,
-                "ExactExclusive" => level * (count + 1) as f64,
-                "ExactLow" if level == 0.5 => return ranks.at((count - 1) / 2),
-                _ => return ranks.at(nearest_rank(level, count)),
-            };
-            let above = place as usize;
-            if above == 0 || above >= count {
-                return ranks.at(above.min(count - 1));
-            }
-            let (low, high) = (ranks.at(above - 1).to::<f64>(), ranks.at(above).to::<f64>());
-            Value::Float(low + place.fract() * (high - low))
-        };
-        request.levels.iter().map(answer).collect()
+        let mut ranks = K::ranks(self, request);
+        by_rank(request, self.len(), &mut |rank| ranks.at(rank))
     }
 
     fn write(&self, request: &Request, out: &mut StateWriter) {

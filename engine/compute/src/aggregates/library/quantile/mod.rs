@@ -8,13 +8,13 @@ pub mod timing;
 pub mod weighted;
 
 use std::marker::PhantomData;
+use std::ops::Range;
 
 use super::prelude::*;
 use crate::aggregates::call::layout_of;
-use crate::aggregates::support::numbers::divisor;
-use crate::aggregates::support::numbers::ordered_key;
-use crate::types::LevelMark;
-use crate::types::{SortKey, sort, sort_items};
+use crate::aggregates::support::numbers::{divisor, from_ordered_key, ordered_key, ordered_keys};
+use crate::aggregates::support::sliding::{self, RankedFrame};
+use crate::types::{LevelMark, SortKey, sort, sort_items};
 
 const MOST_POINTS: usize = 200;
 
@@ -28,8 +28,13 @@ pub struct Request {
     answer_type: DataType,
 }
 
+/// One number per level, from a count of values that is not 0, and the value at any rank among them.
+type ByRank = fn(&Request, usize, &mut dyn FnMut(usize) -> Value) -> Vec<Value>;
+
 trait Sample: Clone + Default + 'static {
     const COMBINES: Combines = Combines::Concatenation;
+    /// How many values it keeps unchanged, and how it answers from those.
+    const BY_RANK: Option<(usize, ByRank)> = None;
 
     fn add(request: &Request, samples: &mut [Rc<Self>], grouping: Grouping, arguments: &[Column]);
     fn merge(sample: &mut Rc<Self>, other: &Rc<Self>);
@@ -91,10 +96,37 @@ impl Request {
 
     /// Levels are not part of a state, so they are not part of its layout.
     fn bind<S: Sample>(self, call: &Call) -> Result<Bound> {
-        let answer_type = self.answer_type.clone();
-        let result_type = if self.returns_array { DataType::array(answer_type) } else { answer_type };
-        let layout = layout_of(&format!("quantile{}", self.method), call.arguments);
+        let (result_type, layout) =
+            (self.result_type(), layout_of(&format!("quantile{}", self.method), call.arguments));
         Ok(Bound { layout, ..call.bound(Quantile::<S>(self, PhantomData), result_type)? })
+    }
+
+    fn result_type(&self) -> DataType {
+        let answer_type = self.answer_type.clone();
+        if self.returns_array { DataType::array(answer_type) } else { answer_type }
+    }
+
+    fn result(&self, mut answers: Vec<Value>) -> Value {
+        if self.returns_array { Value::Array(answers) } else { answers.swap_remove(0) }
+    }
+
+    fn answers_of_nothing(&self) -> Vec<Value> {
+        // NaN casts to zero where the answer is not a float.
+        let exact = ["Exact", "ExactLow", "ExactHigh", "ExactWeighted", "InterpolatedWeighted"];
+        let gives_zeros = self.returns_array && exact.contains(&self.method.as_str());
+        vec![Value::Float(if gives_zeros { 0.0 } else { f64::NAN }); self.levels.len()]
+    }
+
+    fn over_frames(&self, column: &Column, frames: &[Range<usize>], by_rank: ByRank) -> Result<Column> {
+        let (primitive, nan) = (self.primitive(), u64::MAX);
+        let answer = |frame: &RankedFrame| {
+            self.result(match frame.rows() {
+                0 => self.answers_of_nothing(),
+                rows => by_rank(self, rows, &mut |rank| from_ordered_key(frame.key(rank), primitive)),
+            })
+        };
+        let keys = ordered_keys(column, primitive, nan);
+        sliding::by_rank(&keys, primitive.is_float().then_some(nan), frames, &self.result_type(), &answer)
     }
 
     fn primitive(&self) -> Primitive {
@@ -135,13 +167,7 @@ impl Request {
 
 impl<S: Sample> Quantile<S> {
     fn answers(&self, sample: &S) -> Vec<Value> {
-        if sample.seen() > 0 {
-            return sample.answers(&self.0);
-        }
-        // NaN casts to zero where the answer is not a float.
-        let exact = ["Exact", "ExactLow", "ExactHigh", "ExactWeighted", "InterpolatedWeighted"];
-        let gives_zeros = self.0.returns_array && exact.contains(&self.0.method.as_str());
-        vec![Value::Float(if gives_zeros { 0.0 } else { f64::NAN }); self.0.levels.len()]
+        if sample.seen() > 0 { sample.answers(&self.0) } else { self.0.answers_of_nothing() }
     }
 }
 
@@ -158,8 +184,13 @@ impl<S: Sample> Aggregate for Quantile<S> {
     }
 
     fn finalize(&self, state: &Rc<S>) -> Result<Value> {
-        let mut answers = self.answers(state);
-        Ok(if self.0.returns_array { Value::Array(answers) } else { answers.swap_remove(0) })
+        Ok(self.0.result(self.answers(state)))
+    }
+
+    fn over_frames(&self, arguments: &[Column], frames: &[Range<usize>]) -> Option<Result<Column>> {
+        let (most, by_rank) = S::BY_RANK?;
+        let are_kept = is_narrow(&self.0.input) && frames.iter().all(|frame| frame.len() <= most);
+        are_kept.then(|| self.0.over_frames(&arguments[0], frames, by_rank))
     }
 
     fn write(&self, state: &Rc<S>, out: &mut StateWriter) {

@@ -2,7 +2,7 @@
 
 use super::super::prelude::*;
 use super::ordered::{Ordered, entries, feed_numbers, read_values, write_values};
-use super::{Request, Sample};
+use super::{ByRank, Request, Sample};
 use crate::types::I256;
 use crate::types::binary::{read_string, write_string};
 
@@ -67,7 +67,27 @@ impl<K> Reservoir<K> {
     }
 }
 
+fn by_rank(request: &Request, count: usize, at: &mut dyn FnMut(usize) -> Value) -> Vec<Value> {
+    let last = count - 1;
+    let interpolate = |level: &f64| {
+        let place = level * last as f64;
+        let (rank, below) = (place as usize, place.floor());
+        let low = at(rank);
+        if rank == last {
+            return low;
+        }
+        let high = at(rank + 1);
+        if let DataType::Decimal { .. } | DataType::DateTime64 { .. } = request.input.plain() {
+            return between_decimals(low.to(), high.to(), place - below);
+        }
+        Value::Float(low.to::<f64>() * (below + 1.0 - place) + high.to::<f64>() * (place - below))
+    };
+    request.levels.iter().map(interpolate).collect()
+}
+
 impl<K: Ordered> Sample for Reservoir<K> {
+    const BY_RANK: Option<(usize, ByRank)> = Some((CAPACITY, by_rank));
+
     fn add(request: &Request, samples: &mut [Rc<Self>], grouping: Grouping, arguments: &[Column]) {
         feed_numbers(request, samples, grouping, &arguments[0], Self::insert);
     }
@@ -102,21 +122,8 @@ impl<K: Ordered> Sample for Reservoir<K> {
     }
 
     fn answers(&self, request: &Request) -> Vec<Value> {
-        let (mut ranks, last) = (K::ranks(&self.values, request), self.values.len() - 1);
-        let interpolate = |level: &f64| {
-            let place = level * last as f64;
-            let (rank, below) = (place as usize, place.floor());
-            let low = ranks.at(rank);
-            if rank == last {
-                return low;
-            }
-            let high = ranks.at(rank + 1);
-            if let DataType::Decimal { .. } | DataType::DateTime64 { .. } = request.input.plain() {
-                return between_decimals(low.to(), high.to(), place - below);
-            }
-            Value::Float(low.to::<f64>() * (below + 1.0 - place) + high.to::<f64>() * (place - below))
-        };
-        request.levels.iter().map(interpolate).collect()
+        let mut ranks = K::ranks(&self.values, request);
+        by_rank(request, self.values.len(), &mut |rank| ranks.at(rank))
     }
 
     fn write(&self, request: &Request, out: &mut StateWriter) {
