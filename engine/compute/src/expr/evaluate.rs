@@ -9,7 +9,7 @@ use super::{Call, Expr, ExprKind};
 use crate::error;
 use crate::error::Result;
 use crate::runtime::memory;
-use crate::types::{Block, Column, DataType, NO_GROUP, rows_where};
+use crate::types::{Block, Column, DataType, GroupIndex, NO_GROUP, rows_where};
 
 impl Expr {
     /// Only the columns in [`Expr::inputs`] are touched.
@@ -157,6 +157,12 @@ impl<'a> Frame<'a> {
             };
             return call.function.call_with_lambda(&lambda, &self.evaluate_each(&call.arguments[1..])?, self.rows);
         }
+        if let Some((needle, texts)) = as_choice_of_texts(call) {
+            let mut index = GroupIndex::default();
+            index.insert(&[texts], call.arguments.len());
+            let found = index.find(&[self.evaluate(needle)?], self.rows);
+            return Ok(found.iter().map(|&entry| u8::from(entry != NO_GROUP)).collect());
+        }
         let columns = if short_circuits(call) { self.branches(call)? } else { self.evaluate_each(&call.arguments)? };
         call.function.call(&columns, self.rows)
     }
@@ -204,6 +210,21 @@ impl<'a> Frame<'a> {
         rows.iter().zip(0..).for_each(|(&row, place)| places[row as usize] = place);
         Ok(if is_small { computed.take(&places) } else { computed.take_or_default(expr.data_type(), &places) })
     }
+}
+
+/// The two sides of `s = 'a' OR s = 'b' OR …`, if it is long enough to be quicker as one look-up.
+fn as_choice_of_texts(call: &Call) -> Option<(&Expr, Column)> {
+    const FEWEST_TEXTS: usize = 6;
+    if call.name != "or" || call.arguments.len() < FEWEST_TEXTS {
+        return None;
+    }
+    let needle = call.arguments[0].arguments_of("equals")?.first()?;
+    let is_text = |side: &Expr| *side.data_type() == DataType::String;
+    let text = |choice: &Expr| match choice.arguments_of("equals")? {
+        [left, right] if left == needle && is_text(left) && is_text(right) => right.constant_column().cloned(),
+        _ => None,
+    };
+    Some((needle, Column::concat(&call.arguments.iter().map(text).collect::<Option<Vec<_>>>()?)))
 }
 
 /// Whether `expr` takes longer than picking out some rows for it would.

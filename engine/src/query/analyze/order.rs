@@ -126,6 +126,11 @@ impl SelectScope<'_> {
                         "FROM, TO, STEP and STALENESS must be constant numbers, dates or intervals"
                     )
                 }
+                Some(bound) if bound.data_type().is_nullable() || bound.data_type().is_low_cardinality() => bail!(
+                    InvalidWithFillExpression,
+                    "FROM, TO, STEP and STALENESS cannot be of type {}. A subquery needs assumeNotNull around it",
+                    bound.data_type()
+                ),
                 bound => Ok(bound),
             };
         let (from, to) = (constant(&fill.from)?, constant(&fill.to)?);
@@ -173,8 +178,12 @@ impl SelectScope<'_> {
             if !is_fitting {
                 bail!(InvalidWithFillExpression, "{data_type} cannot be filled from or to {given}");
             }
+            let is_narrow = base.is_integer() && base.primitive().is_some_and(|primitive| primitive.bytes() <= 8);
+            if is_narrow && bound.as_constant().is_some_and(|value| *value > Value::Int(i64::MAX)) {
+                bail!(ArgumentOutOfBound, "FROM and TO of WITH FILL must fit an Int64");
+            }
             let bound = if base.is_integer() { bound } else { self.cast(&bound, data_type)? };
-            Ok(bound.as_constant().filter(|value| !value.is_null()).cloned())
+            Ok(bound.as_constant().cloned())
         };
         let (from, to) = (edge(from)?, edge(to)?);
         if from.as_ref().zip(to.as_ref()).is_some_and(|(from, to)| if descending { from < to } else { from > to }) {

@@ -1,0 +1,23 @@
+-- Which types and sizes the bounds and steps of WITH FILL may have.
+SELECT number AS k FROM numbers(2) ORDER BY k WITH FILL TO toNullable(4);
+SELECT number AS k FROM numbers(2) ORDER BY k WITH FILL FROM toNullable(0) TO 4;
+SELECT number AS k FROM numbers(2) ORDER BY k WITH FILL TO (SELECT 4);
+SELECT number AS k FROM numbers(2) ORDER BY k WITH FILL TO (SELECT max(number) FROM numbers(5));
+SELECT number AS k FROM numbers(2) ORDER BY k WITH FILL TO assumeNotNull((SELECT max(number) FROM numbers(5)));
+SELECT number AS k FROM numbers(2) ORDER BY k WITH FILL TO 4 STEP toNullable(2);
+SELECT number AS k FROM numbers(2) ORDER BY k WITH FILL STALENESS toNullable(2);
+SELECT number AS k FROM numbers(2) ORDER BY k WITH FILL TO NULL;
+SELECT number AS k FROM numbers(2) ORDER BY k WITH FILL TO toLowCardinality(4);
+SELECT toNullable(number) AS k FROM numbers(2) ORDER BY k WITH FILL TO 4;
+SELECT toNullable(number) AS k FROM numbers(2) ORDER BY k WITH FILL TO toNullable(4);
+SELECT number / 2 AS k FROM numbers(2) ORDER BY k WITH FILL TO toNullable(3.);
+SELECT toDate(number) AS k FROM numbers(2) ORDER BY k WITH FILL TO toNullable(toDate(4));
+SELECT toDate(number) AS k FROM numbers(2) ORDER BY k WITH FILL TO (SELECT toDate(4));
+SELECT toDate(number) AS k FROM numbers(2) ORDER BY k WITH FILL TO toNullable(4);
+SELECT toDate(number) AS k FROM numbers(2) ORDER BY k WITH FILL TO toDate(6) STEP toNullable(INTERVAL 2 DAY);
+SELECT toDateTime(number, 'UTC') AS k FROM numbers(2) ORDER BY k WITH FILL TO toNullable(toDateTime(4, 'UTC'));
+SELECT toDateTime64(number, 1, 'UTC') AS k FROM numbers(2) ORDER BY k WITH FILL TO toNullable(toDateTime64(4, 1, 'UTC'));
+SELECT number + 9223372036854775804 AS k FROM numbers(2) ORDER BY k WITH FILL TO 9223372036854775807;
+SELECT number + 9223372036854775804 AS k FROM numbers(2) ORDER BY k WITH FILL TO 9223372036854775808;
+SELECT toUInt8(number) AS k FROM numbers(2) ORDER BY k WITH FILL FROM 9223372036854775808;
+SELECT toInt128(number) AS k FROM numbers(2) ORDER BY k WITH FILL FROM 9223372036854775808;
