@@ -68,16 +68,24 @@ async function timeFrames() {
 async function timeAction([action, rounds]) {
   const root = document.querySelector('merge-scope').shadowRoot;
   const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
-  const painted = () => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+  const ahead = { priority: 'user-blocking' };
+  const painted = () => new Promise((resolve) => requestAnimationFrame(() => scheduler.postTask(resolve, ahead)));
   const press = (label) =>
     [...root.querySelectorAll('.timeline button')].find((it) => it.textContent === label).click();
   const slideTo = (value) =>
     Object.assign(root.querySelector('.timeline [type=range]'), { value }).dispatchEvent(
       new InputEvent('input', { bubbles: true }),
     );
+  // Not by polling: a frame could pass between the drawing and the next poll, and the one after it would be timed.
   const settled = async () => {
-    do await pause(0);
-    while (!root.querySelector('.shell[data-settled]'));
+    const shell = root.querySelector('.shell');
+    await null;
+    while (!shell.hasAttribute('data-settled')) {
+      await new Promise((resolve) => {
+        const observer = new MutationObserver(() => resolve(observer.disconnect()));
+        observer.observe(shell, { attributes: true });
+      });
+    }
   };
   const act = {
     step: (round) => press(round % 2 ? 'Forward' : 'Back'),

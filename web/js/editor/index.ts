@@ -6,7 +6,7 @@ import { EditorState, Transaction, type TransactionSpec } from '@codemirror/stat
 import { EditorView, type ViewUpdate, keymap, placeholder } from '@codemirror/view';
 import { acceptFirstOrSelected, completeFrom } from './completion.js';
 import { clickHouseSql } from './language.js';
-import { setAdvice, setFailure, setSteps, stepMarks } from './marks.js';
+import { hasAdvice, setAdvice, setFailure, setSteps, stepMarks } from './marks.js';
 
 export interface EditorListener {
   /** The user changed the text, all but `head` units at its start and `tail` at its end. */
@@ -64,7 +64,7 @@ export class Editor {
   /** `bounds` has a start and an end for each message, in the order of their starts. */
   setAdvice(bounds: Uint32Array, messages: string[]): void {
     const pieces = messages.map((message, at) => ({ from: bounds[2 * at] ?? 0, to: bounds[2 * at + 1] ?? 0, message }));
-    this.#view.dispatch({ effects: setAdvice.of(pieces) });
+    if (pieces.length > 0 || hasAdvice(this.#view.state)) this.#view.dispatch({ effects: setAdvice.of(pieces) });
   }
 
   select(from: number, to: number): void {

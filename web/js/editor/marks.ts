@@ -1,5 +1,5 @@
 // A dot in the gutter for each step, a band behind the current one, and the underlines of an error and of advice.
-import { type Extension, RangeSet, StateEffect, StateField, type Text } from '@codemirror/state';
+import { type EditorState, type Extension, RangeSet, StateEffect, StateField, type Text } from '@codemirror/state';
 import { Decoration, type DecorationSet, EditorView, GutterMarker, gutter } from '@codemirror/view';
 
 interface Step {
@@ -58,6 +58,10 @@ const advice = field(setAdvice, (pieces, text): DecorationSet => {
   const inside = pieces.filter(({ from, to }) => from < to && to <= text.length);
   return Decoration.set(inside.map(({ from, to, message }) => mark(message).range(from, to)));
 });
+
+export function hasAdvice(state: EditorState): boolean {
+  return state.field(advice).size > 0;
+}
 
 export function stepMarks(runTo: (offset: number) => boolean): Extension {
   return [

@@ -18,7 +18,7 @@ pub use selection::{Selection, SelectionPanel};
 use crate::app::{App, use_app, use_select};
 use crate::forms::{FormKind, open_button};
 use crate::toolbar::sample_buttons;
-use crate::widgets::button;
+use crate::widgets::{button, use_before_paint};
 use viewport::Viewport;
 
 const ZOOM_STEP: f64 = 1.25;
@@ -28,14 +28,11 @@ pub fn Stage() -> Html {
     let (app, scroller) = (use_app(), use_node_ref());
     let (scene, started) = use_select(|state| (state.scene.clone(), state.revision > 0));
     let viewport = use_memo((), |()| Viewport::new(scroller.clone()));
-    use_effect_with((scene.clone(), viewport.clone()), |(scene, viewport)| {
-        let listeners = viewport.show(scene);
-        move || drop(listeners)
-    });
+    use_before_paint((scene.clone(), viewport.clone()), |(scene, viewport)| viewport.show(&scene));
     let spotlight = use_select(|state| state.spotlight.clone());
     let here = spotlight.as_ref().and_then(|spotlight| spotlight.cards.iter().find(|light| !light.label.is_empty()));
     let here = here.and_then(|light| scene.cards.iter().position(|card| card.id == light.card));
-    use_effect_with((here, viewport.clone()), |(here, viewport)| viewport.reveal(here.as_slice()));
+    use_before_paint((here, viewport.clone()), |(here, viewport)| viewport.reveal(here.as_slice()));
     let arrow_view = |arrow: &Arrow| {
         let ends = (scene.cards[arrow.from].id.clone(), scene.cards[arrow.to].id.clone());
         let lit = spotlight.as_ref().and_then(|spotlight| spotlight.arrows.as_ref()).map(|lit| lit.contains(&ends));

@@ -1,6 +1,7 @@
 //! The parts on a card: with their rows while they are few, and as names or tiles when they are many.
 
 use std::collections::{HashMap, HashSet};
+use std::ops::Range;
 use std::rc::Rc;
 
 use mergescope_engine::inspect::rows::{ColumnHead, Row, RowSource, RowsOf};
@@ -15,8 +16,10 @@ use crate::app::{App, use_answer, use_app, use_select};
 use crate::lineage::click_row;
 use crate::rows::{Grid, RowStyle, banner, rows_view};
 use crate::spotlight::light_class;
-use crate::widgets::dom;
+use crate::widgets::{dom, use_gradual_count};
 
+/// Laying out a thousand at once would hold a click up for three frames. Those still to come are only named in the DOM.
+const DOTS_PER_FRAME: usize = 128;
 const NAME_HINT: &str = "A part: sorted rows that were written together and never change. Its name gives its \
     partition, its first and last block, and its level, which rises with each merge.";
 
@@ -42,6 +45,9 @@ pub fn Parts(PartsProps { card, bytes }: &PartsProps) -> Html {
     let selection = use_select(move |state| state.selection.clone().filter(|selection| selection.table == id));
     let id = card.id.clone();
     let light = use_select(move |state| state.spotlight.as_ref().and_then(|spotlight| spotlight.on(&id)).cloned());
+    let total = card.table.as_ref().map_or(0, |table| table.parts().count());
+    let are_dots = card.table.as_ref().is_some_and(|table| table.detail == Detail::Dots);
+    let drawn = use_gradual_count(total, if are_dots { DOTS_PER_FRAME } else { total });
     let Some(table) = &card.table else { return Html::default() };
     let drawing = Drawing {
         id: &card.id,
@@ -65,10 +71,9 @@ pub fn Parts(PartsProps { card, bytes }: &PartsProps) -> Html {
                 </Grid>
             } else {
                 if table.detail != Detail::Names { <p class="aside">{legend(table.detail)}</p> }
-                <div data-roving="" onkeydown={dom::rove}>
-                    for (index, partition) in table.partitions.iter().enumerate() {
-                        {drawing.as_tiles(partition, index == 0)}
-                    }
+                <div data-roving="" onkeydown={dom::rove}>{for drawing.first_tiles(drawn)}</div>
+                <div hidden=true>
+                    for part in table.parts().skip(drawn) { <i key={part.name.as_str()} data-part={part.name.clone()} /> }
                 </div>
             }
             if table.mergeable && table.partitions.is_empty() {
@@ -187,8 +192,17 @@ impl Drawing<'_> {
         }
     }
 
-    fn as_tiles(&self, partition: &Partition, is_first: bool) -> Html {
-        let tiles = partition.parts.iter().zip(0..).map(|(part, index)| self.tile(part, is_first && index == 0));
+    /// Those of the first `count` parts, by partition.
+    fn first_tiles(&self, count: usize) -> impl Iterator<Item = Html> {
+        self.table.partitions.iter().scan(0, move |before, partition| {
+            let places = *before..count;
+            *before += partition.parts.len();
+            (!places.is_empty()).then(|| self.as_tiles(partition, places))
+        })
+    }
+
+    fn as_tiles(&self, partition: &Partition, places: Range<usize>) -> Html {
+        let tiles = partition.parts.iter().zip(places).map(|(part, place)| self.tile(part, place == 0));
         html! {
             <>
                 if let Some(label) = &partition.label { <p class="partition">{format!("Partition {label}")}</p> }

@@ -8,7 +8,7 @@ use yew::prelude::*;
 pub use passage::PassageView;
 
 use crate::merge_steps::explanation_view;
-use crate::widgets::{button, dom};
+use crate::widgets::{button, dom, use_before_paint};
 
 /// What a step's panel says before any stepping.
 #[derive(Clone, PartialEq)]
@@ -101,13 +101,7 @@ struct StripProps {
 #[component]
 fn Strip(props: &StripProps) -> Html {
     let strip = use_node_ref();
-    use_effect_with((strip.clone(), props.current, props.hidden), |(strip, ..)| {
-        if let Some(strip) = strip.cast::<web_sys::Element>()
-            && let Some(chip) = dom::all(&strip, "[aria-current]").pop()
-        {
-            strip.set_scroll_left(chip.offset_left() - (strip.client_width() - chip.offset_width()) / 2);
-        }
-    });
+    use_before_paint((strip.clone(), props.current, props.hidden), |(strip, ..)| dom::centre_current(&strip));
     html! {
         <ol ref={strip} class="stages" aria-label="Stages" hidden={props.hidden} data-roving="" onkeydown={dom::rove}>
             {props.children.clone()}

@@ -10,6 +10,7 @@ use yew::prelude::*;
 
 use crate::rows::{Grid, RowStyle, banner, pager, rows_view};
 use crate::widgets::dom::{self, SizeWatcher};
+use crate::widgets::use_before_paint;
 
 /// The width of the gap that the threads cross, as in the stylesheet.
 const GAP: f64 = 44.0;
@@ -26,13 +27,10 @@ pub struct PassageProps {
 #[component]
 pub fn PassageView(PassageProps { passage, window, on_window, explains }: &PassageProps) -> Html {
     let (sheets, window) = (use_node_ref(), *window);
-    use_effect_with((sheets.clone(), passage.clone()), |(sheets, passage)| {
-        let watcher = sheets.cast::<HtmlElement>().map(|sheets| {
-            let (watched, threads) = (sheets.clone(), passage.threads.clone());
-            draw_threads(&sheets, &threads);
-            SizeWatcher::new(&[watched], move || draw_threads(&sheets, &threads))
-        });
-        move || drop(watcher)
+    // The watcher also calls once at its start, before the paint.
+    use_before_paint((sheets.clone(), passage.clone()), |(sheets, passage)| {
+        let sheets = sheets.cast::<HtmlElement>()?;
+        Some(SizeWatcher::new(&[sheets.clone()], move || draw_threads(&sheets, &passage.threads)))
     });
     let (threads, set_window) = (passage.threads.clone(), on_window.clone());
     let onclick = explains.then_some(move |event: MouseEvent| {

@@ -4,13 +4,12 @@ mod play;
 
 use mergescope_engine::inspect::scene::{Scene, StepKind};
 use mergescope_engine::inspect::script::{Script, opening};
-use web_sys::HtmlElement;
 use yew::prelude::*;
 
 use crate::app::{App, use_app, use_select};
 use crate::automatic::ClockControls;
 use crate::rows::insert_class;
-use crate::widgets::{button, dom};
+use crate::widgets::{button, dom, use_before_paint};
 
 /// How many steps on each side of the current one get a chip. The slider reaches the rest.
 const CHIPS_EACH_SIDE: usize = 25;
@@ -20,7 +19,7 @@ pub fn Timeline() -> Html {
     let (app, chips) = (use_app(), use_node_ref());
     let (script, scene) = use_select(|state| (state.document.script.clone(), state.scene.clone()));
     let (position, can_go_forward) = use_select(|state| (state.position(), state.can_go_forward()));
-    use_effect_with((chips.clone(), scene.position), |(chips, _)| _ = centre_current(chips));
+    use_before_paint((chips.clone(), scene.position), |(chips, _)| dom::centre_current(&chips));
 
     let steps = script.steps().len();
     let shown = scene.position.saturating_sub(CHIPS_EACH_SIDE)..steps.min(scene.position + CHIPS_EACH_SIDE);
@@ -86,11 +85,4 @@ fn chip(script: &Script, scene: &Scene, step: usize) -> Html {
             {label}
         </button>
     }
-}
-
-fn centre_current(chips: &NodeRef) -> Option<()> {
-    let chips: HtmlElement = chips.cast()?;
-    let middle = dom::all(&chips, ".current").first().map_or(0, |chip| chip.offset_left() + chip.offset_width() / 2);
-    chips.set_scroll_left(middle - chips.client_width() / 2);
-    Some(())
 }

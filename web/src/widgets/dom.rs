@@ -4,6 +4,7 @@ use std::str::FromStr;
 
 use wasm_bindgen::prelude::*;
 use web_sys::{Element, Event, HtmlElement, HtmlInputElement, KeyboardEvent, ResizeObserver};
+use yew::NodeRef;
 
 /// Calls back whenever an element that it observes changes size, until it is dropped.
 pub struct SizeWatcher {
@@ -64,6 +65,13 @@ pub fn rove(event: KeyboardEvent) {
     };
     event.prevent_default();
     _ = items.get(next).map(HtmlElement::focus);
+}
+
+/// Scrolls a row of chips so that the current one is in its middle.
+pub fn centre_current(chips: &NodeRef) {
+    let Some(chips) = chips.cast::<Element>() else { return };
+    let middle = all(&chips, "[aria-current]").pop().map_or(0, |chip| chip.offset_left() + chip.offset_width() / 2);
+    chips.set_scroll_left(middle - chips.client_width() / 2);
 }
 
 /// Whether nothing has the focus, as when the element that had it has been removed.
