@@ -10,6 +10,7 @@ mod numbering;
 mod read_final;
 mod replay;
 mod sighting;
+mod sources;
 mod story;
 #[cfg(test)]
 mod tests;
@@ -24,6 +25,7 @@ pub use link::{Link, ascending, within};
 pub use numbering::aggregates;
 pub use read_final::FinalRows;
 pub use replay::{Arrival, Query, Replay, Station};
+pub use sources::light_sources;
 pub use tracked::{InputTable, Tracked};
 
 use super::Question;

@@ -31,8 +31,7 @@ pub struct Walk<'a> {
 
 impl<'a> Walk<'a> {
     pub async fn from(moment: &'a Moment, question: &TraceOf) -> Result<Self> {
-        let (sightings, parts, removed, seeds) = Default::default();
-        let mut walk = Self { moment, selected: None, sightings, parts, removed, seeds };
+        let mut walk = Self::new(moment);
         let gone = || error!(BadArguments, "The script has changed, and this row is no longer in it");
         let record = moment.records.get(question.position).ok_or_else(gone)?;
         let (row, mut blocks) = (u32::try_from(question.row).map_err(|_| gone())?, Rows::new());
@@ -55,6 +54,20 @@ impl<'a> Walk<'a> {
         walk.go_back(blocks).await?;
         walk.go_forward().await?;
         Ok(walk)
+    }
+
+    /// To where the sources of these rows are now.
+    pub async fn behind(moment: &'a Moment, rows: Vec<(PartId, Vec<u32>)>) -> Result<Self> {
+        let mut walk = Self::new(moment);
+        rows.into_iter().for_each(|(part, rows)| add(&mut walk.parts, (part, false), rows));
+        walk.go_back(Rows::new()).await?;
+        walk.go_forward().await?;
+        Ok(walk)
+    }
+
+    fn new(moment: &'a Moment) -> Self {
+        let (sightings, parts, removed, seeds) = Default::default();
+        Self { moment, selected: None, sightings, parts, removed, seeds }
     }
 
     /// The latest place goes first, so that each is visited once.

@@ -12,6 +12,7 @@ pub use ancestry::Ancestry;
 pub use explain::Run;
 
 use super::Question;
+use super::lineage::light_sources;
 use super::rows::{ColumnHead, Row};
 use super::scene::CardId;
 use super::spotlight::Spotlight;
@@ -55,7 +56,7 @@ crate::plain_data! {
         pub input_count: usize,
         pub output: PartWindow,
         pub explanation: Explanation,
-        /// The rows of this key, in whichever of these parts are on the stage.
+        /// The rows of this key, in whichever of these parts are on the stage, and those behind them in other tables.
         pub spotlight: Rc<Spotlight>,
     }
 
@@ -86,6 +87,8 @@ impl Question for MergeAt {
 
     async fn answer(&self, moment: &Moment) -> Result<MergeStep> {
         let stepper = moment.cached(self.merge.clone(), || Stepper::new(moment, &self.merge))?;
-        stepper.step(moment, stepper.seek(&self.seek)?)
+        let mut step = stepper.step(moment, stepper.seek(&self.seek)?)?;
+        light_sources(moment, stepper.inputs_of(step.key), Rc::make_mut(&mut step.spotlight)).await;
+        Ok(step)
     }
 }

@@ -16,7 +16,7 @@ use crate::inspect::workspace::Moment;
 use crate::runtime::Environment;
 use crate::sql::ast::StatementKind;
 use crate::sql::parse_statement;
-use crate::storage::{Fate, Layout, Purpose, Role};
+use crate::storage::{Fate, Layout, PartId, Purpose, Role};
 use crate::types::text::Parser;
 use crate::types::{Block, Value, first_where};
 use crate::{bail, error};
@@ -168,12 +168,16 @@ impl Stepper {
         Ok(explanation)
     }
 
+    /// The first rows that each input part has of a key.
+    pub fn inputs_of(&self, key: u32) -> Vec<(PartId, Vec<u32>)> {
+        let rows = |source| self.rows_in(source, key).take(MOST_ROWS_LIT).map(|input| self.ancestry.locate(input).1);
+        self.plan.sources.iter().enumerate().map(|(source, part)| (part.origin.id(), rows(source).collect())).collect()
+    }
+
     fn spotlight(&self, moment: &Moment, key: u32) -> Spotlight {
         let light = |part, rows: Vec<u32>| PartLight { rows, ..PartLight::new(part, Light::Rows, "") };
-        let sources = self.plan.sources.iter().enumerate().map(|(source, part)| {
-            let rows = self.rows_in(source, key).take(MOST_ROWS_LIT);
-            light(&part.name, rows.map(|input| self.ancestry.locate(input).1).collect())
-        });
+        let sources =
+            self.plan.sources.iter().zip(self.inputs_of(key)).map(|(part, (_, rows))| light(&part.name, rows));
         let result = light(&self.plan.result, self.output_rows(key).take(MOST_ROWS_LIT).collect());
         let mut spotlight = Spotlight::default();
         let parts = sources.chain([result]).filter(|light| !light.rows.is_empty()).collect();

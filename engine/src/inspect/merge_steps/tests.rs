@@ -105,3 +105,22 @@ fn a_key_that_clickhouse_takes_in_two_steps_says_so() {
     assert!(headlines[1].starts_with("2 rows share the key 1") && headlines[2].starts_with("Only"), "{headlines:?}");
     assert_eq!(workspace.ask(MergeAt { merge: WhichMerge::Done(0), seek: Seek::Value("2".into()) }).key, 2);
 }
+
+#[test]
+fn a_key_lights_the_source_rows_behind_it_wherever_they_are_now() {
+    let workspace = Workspace::running(
+        "CREATE TABLE orders (shop String, price UInt8) ENGINE = MergeTree ORDER BY price;
+         CREATE MATERIALIZED VIEW totals ENGINE = SummingMergeTree ORDER BY shop
+            AS SELECT shop, sum(price) AS price FROM orders GROUP BY shop;
+         INSERT INTO orders VALUES ('north', 1), ('south', 2), ('north', 5);
+         INSERT INTO orders VALUES ('west', 3), ('north', 4);
+         OPTIMIZE TABLE orders FINAL;
+         OPTIMIZE TABLE totals FINAL;",
+    );
+    let lit_in_orders = |key| {
+        let spotlight = step(&workspace, key).spotlight;
+        let parts = spotlight.cards.iter().filter(|light| light.card.name == "orders").flat_map(|light| &light.parts);
+        Vec::from_iter(parts.map(|light| format!("{} {:?}", light.part, light.rows))).join("; ")
+    };
+    assert_eq!([0, 1, 2, 3].map(lit_in_orders), ["all_1_2_1 [0, 3, 4]", "all_1_2_1 [1]", "all_1_2_1 [2]", ""]);
+}
