@@ -19,6 +19,7 @@ export interface EditorListener {
 
 export class Editor {
   readonly #view: EditorView;
+  #cancelMarks = (): void => undefined;
 
   constructor(parent: HTMLElement, listener: EditorListener, readOnly: boolean) {
     const runTo = (offset: number): boolean => {
@@ -51,14 +52,18 @@ export class Editor {
   }
 
   /**
-   * One transaction, since each makes the browser lay the page out. `bounds` has a start and an end for each step, and
-   * `classes` its CSS classes, with commas between steps. A failure is underlined unless its message is empty.
+   * `bounds` has a start and an end for each step, and `classes` its CSS classes, with commas between steps. A failure is
+   * underlined unless its message is empty. Each transaction makes the browser lay the page out, so one that would only
+   * move marks lets the stage be painted first.
    */
   show(text: string, bounds: Uint32Array, classes: string, [from = 0, to = 0]: Uint32Array, message: string): void {
     const names = classes ? classes.split(',') : [];
     const steps = names.map((name, index) => ({ from: bounds[2 * index] ?? 0, to: bounds[2 * index + 1] ?? 0, name }));
     const effects = [setSteps.of(steps), setFailure.of(message ? { from, to, message } : null)];
-    this.#view.dispatch({ ...changeTo(this.#view.state.doc.toString(), text), effects });
+    const [view, { doc }] = [this.#view, this.#view.state];
+    this.#cancelMarks();
+    if (doc.toString() !== text) view.dispatch({ ...changeTo(doc.toString(), text), effects });
+    else this.#cancelMarks = afterPaint(() => view.state.doc === doc && view.dispatch({ effects }));
   }
 
   /** `bounds` has a start and an end for each message, in the order of their starts. */
@@ -87,13 +92,23 @@ export class Editor {
   }
 
   destroy(): void {
+    this.#cancelMarks();
     this.#view.destroy();
   }
 }
 
+/** Gives a function that calls it off. */
+function afterPaint(action: () => unknown): () => void {
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  const frame = requestAnimationFrame(() => (timer = setTimeout(action)));
+  return () => {
+    cancelAnimationFrame(frame);
+    clearTimeout(timer);
+  };
+}
+
 /** Changes only what differs, so that the cursor stays and the change can be undone. */
 function changeTo(old: string, text: string): TransactionSpec {
-  if (old === text) return {};
   const shortest = Math.min(old.length, text.length);
   let head = 0;
   let tail = 0;

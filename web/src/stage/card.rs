@@ -112,7 +112,11 @@ fn MergeButtons(CardProps { card }: &CardProps) -> Html {
 
 fn proposal_view(next: &Proposal) -> Html {
     let parts = count(next.parts.len(), "part");
-    let server = if next.due { "A server would start it now." } else { "A server would wait for more parts, or for these to age." };
+    let server = if next.due {
+        "A server would start it now."
+    } else {
+        "A server would wait for more parts, or for these to age."
+    };
     html! { <p class="proposal" title={next.reason.clone()}>{format!("Next: {parts} → {}. {server}", next.result)}</p> }
 }
 
