@@ -15,7 +15,7 @@ fn value(kind: usize, seed: u64) -> (DataType, Value) {
         3 => (DataType::Float64, Value::Float([f64::NEG_INFINITY, -1.5, 0.0, 2.0, f64::NAN][pick(5)])),
         4 => (DataType::String, Value::text(text)),
         5 => (DataType::String.nullable(), if seed.is_multiple_of(4) { Value::Null } else { Value::text(text) }),
-        6 => (DataType::Int256, Value::BigInt([I256::MIN, I256::MINUS_ONE, I256::ONE, I256::MAX][pick(4)])),
+        6 => (DataType::Int256, Value::big_int([I256::MIN, I256::MINUS_ONE, I256::ONE, I256::MAX][pick(4)])),
         7 => {
             (DataType::Int64.nullable(), if seed.is_multiple_of(3) { Value::Null } else { Value::Int(seed as i64 % 4) })
         }

@@ -1,7 +1,5 @@
 //! Makes calls and casts, and folds those whose value is already known.
 
-use std::rc::Rc;
-
 use super::{Call, Expr, ExprKind, check_low_cardinality, resolve_type};
 use crate::error::{Error, Result, Span};
 use crate::functions::{self, Argument, Context, Function};
@@ -89,7 +87,8 @@ impl Expr {
     }
 
     pub fn as_argument(&self) -> Argument {
-        Argument { data_type: self.data_type().clone(), constant: self.as_constant().cloned().map(Rc::new) }
+        let constant = if let ExprKind::Constant(value) = self.kind() { Some(value.clone()) } else { None };
+        Argument { data_type: self.data_type().clone(), constant }
     }
 
     /// The constant that this node gives, if it depends on no column.

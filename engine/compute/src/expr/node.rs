@@ -18,7 +18,7 @@ pub struct Expr(Rc<Node>);
 pub enum ExprKind {
     /// A column of the block, by position.
     Input(usize),
-    Constant(Value),
+    Constant(Rc<Value>),
     Call(Call),
     /// `needle [NOT] IN set`. A needle of several columns is a call of `tuple`.
     In {
@@ -79,7 +79,7 @@ impl Expr {
     }
 
     pub fn constant(data_type: DataType, value: Value) -> Self {
-        Self::new(ExprKind::Constant(value), data_type)
+        Self::new(ExprKind::Constant(Rc::new(value)), data_type)
     }
 
     pub(super) fn new(kind: ExprKind, data_type: DataType) -> Self {
@@ -95,7 +95,7 @@ impl Expr {
             }
             ExprKind::Constant(value) => {
                 let mut identity = Vec::new();
-                constant.insert(Column::from_values(&data_type, [value])).write_identity(0, &mut identity);
+                constant.insert(Column::from_values(&data_type, [&**value])).write_identity(0, &mut identity);
                 identity.hash(&mut hasher);
             }
             ExprKind::Call(call @ Call { name, function, .. }) => {

@@ -59,7 +59,7 @@ pub(super) const FUNCTIONS: &[Definition] = &[
         let bits = 8 * primitive_of(&address).bytes() as u32;
         Kernel::per_row(DataType::tuple(vec![address; 2]), move |row| {
             let (address, mask) = (row.value(0).to::<u128>(), host_mask(bits, row.value(1).to()));
-            Ok(Value::Tuple([address & !mask, address | mask].map(|end| Value::BigUInt(end.into())).into()))
+            Ok(Value::Tuple([address & !mask, address | mask].map(|end| Value::big_uint(end.into())).into()))
         })
     }),
     define("UUIDStringToNum", "s", |call| parse(call, Uuid, FixedString(16), uuid_bytes)),
@@ -106,7 +106,7 @@ fn big_endian(number: Value) -> Value {
 }
 
 fn uuid_bytes(uuid: Value) -> Value {
-    big_endian(Value::BigUInt(uuid.to::<u128>().rotate_left(64).into()))
+    big_endian(Value::big_uint(uuid.to::<u128>().rotate_left(64).into()))
 }
 
 /// The bits of an address that follow a prefix.

@@ -14,12 +14,12 @@ pub(super) const FUNCTIONS: &[Definition] = &[
     define("bitShiftLeft bitShiftRight", "xx", |call| of_integers(call, "wi", shift)),
     define("bitRotateLeft bitRotateRight", "xx", |call| of_integers(call, "ii", shift)),
     define("bitNot", "w", |call| {
-        Kernel::per_row(primitive_of(call.type_of(0)).into(), |row| Ok(Value::BigInt(!row.value(0).to::<I256>())))
+        Kernel::per_row(primitive_of(call.type_of(0)).into(), |row| Ok(Value::big_int(!row.value(0).to::<I256>())))
     }),
     define("byteSwap", "w", |call| {
         let unused = 256 - width(call);
         Kernel::per_row(call.type_of(0).clone(), move |row| {
-            Ok(Value::BigUInt(row.value(0).to::<U256>().swap_bytes() >> unused))
+            Ok(Value::big_uint(row.value(0).to::<U256>().swap_bytes() >> unused))
         })
     }),
     define("bitTest", "ii", bit_test),
@@ -53,7 +53,7 @@ pub(super) const FUNCTIONS: &[Definition] = &[
     define("bitmaskToArray", "w", |call| {
         let width = width(call);
         Kernel::per_row(DataType::array(call.type_of(0).clone()), move |row| {
-            Ok(Value::Array(set_bits(row, width).map(|bit| Value::BigUInt(U256::ONE << bit)).collect()))
+            Ok(Value::Array(set_bits(row, width).map(|bit| Value::big_uint(U256::ONE << bit)).collect()))
         })
     }),
     define("bitmaskToList", "w", |call| {
@@ -61,7 +61,7 @@ pub(super) const FUNCTIONS: &[Definition] = &[
         Kernel::per_string(move |row, out| {
             for (index, bit) in set_bits(row, width).enumerate() {
                 out.extend((index > 0).then_some(b','));
-                write_integer(&Value::BigUInt(U256::ONE << bit).wrap_to(primitive), out);
+                write_integer(&Value::big_uint(U256::ONE << bit).wrap_to(primitive), out);
             }
             Ok(())
         })

@@ -319,7 +319,7 @@ fn to_decimal_string(call: &Call) -> Result<Kernel> {
         }
         let (start, units, unit) =
             (out.len(), row.value(0).to::<I256>(), power_of_ten(scale.saturating_sub(digits as u8)));
-        write_decimal(&Value::BigInt(units.saturating_add(unit / 2 * units.signum()) / unit * unit), scale, out);
+        write_decimal(&Value::big_int(units.saturating_add(unit / 2 * units.signum()) / unit * unit), scale, out);
         let written = out[start..].iter().rev().position(|&byte| byte == b'.');
         out.extend((written.is_none() && digits > 0).then_some(b'.'));
         out.resize(out.len() + digits as usize - written.unwrap_or(0), b'0');

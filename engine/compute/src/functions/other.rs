@@ -64,7 +64,7 @@ pub(super) const RANDOM: &[Definition] = &[
             } else {
                 uuid::Builder::from_random_bytes(bits.to_le_bytes()).as_uuid().as_u128()
             };
-            Ok(Value::BigUInt(uuid.rotate_left(64).into()))
+            Ok(Value::big_uint(uuid.rotate_left(64).into()))
         });
         kernel?.random()
     })

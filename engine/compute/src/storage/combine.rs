@@ -3,7 +3,9 @@
 
 use super::{Layout, Rule};
 use crate::error::Result;
-use crate::types::{Block, Column, DataType, Runs, SortKey, sort_into_runs};
+use crate::types::{
+    Block, Buffer, Column, DataType, GroupIndex, Runs, SortKey, rows_where, rows_where_not, sort_into_runs,
+};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Purpose {
@@ -24,6 +26,21 @@ pub struct Combined {
     /// For each row of `block`, the input row that it is, or the first of those folded into it.
     pub kept: Vec<u32>,
     pub block: Block,
+}
+
+impl Combined {
+    /// The rows of `compared` that equal no earlier one of their key. Its rows stand for those at `sources` in `block`.
+    pub fn first_of_equals(&self, compared: &Block, sources: &[u32]) -> Vec<u32> {
+        let keys = Buffer::from(self.runs.run_of_each_row()).take(&self.kept).take(sources);
+        let mut is_first = vec![1_u8; keys.len()];
+        for row in (1..keys.len()).filter(|&row| keys[row - 1] == keys[row]) {
+            is_first[row - 1..=row].fill(0);
+        }
+        let rivals = rows_where_not(&is_first);
+        let firsts = GroupIndex::default().insert(&compared.keep(&rivals).columns, rivals.len()).first_rows;
+        firsts.iter().for_each(|&first| is_first[rivals[first as usize] as usize] = 1);
+        rows_where(&is_first)
+    }
 }
 
 /// `input` holds the stored columns, oldest rows first; any further columns are carried along. If `sections` is given,

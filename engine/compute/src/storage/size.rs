@@ -1,7 +1,9 @@
 //! How much disk a part would take: its columns, laid out much as ClickHouse does and really compressed with LZ4.
 
+use std::ops::Range;
+
 use super::Part;
-use crate::types::{Block, Column, DataType, Field, Native};
+use crate::types::{Block, Column, DataType, Field, Native, append_bytes};
 use crate::with_numbers;
 
 /// Enough of a column to estimate its size from.
@@ -9,8 +11,8 @@ pub const SAMPLE_BYTES: u64 = 8 << 10;
 
 /// ClickHouse compresses at least this much at a time, unless a granule of a compact part ends first.
 const COMPRESSED_BLOCK_BYTES: usize = 64 << 10;
-/// Of a longer column, only so many blocks are, evenly spread.
-const MOST_BLOCKS_COMPRESSED: usize = 8;
+/// Of a longer stream, only so many blocks are, evenly spread.
+const MOST_BLOCKS_COMPRESSED: usize = 2;
 /// A checksum and the two lengths.
 const BLOCK_HEADER_BYTES: u64 = 25;
 /// The files that list a part's columns, checksums and row count.
@@ -95,62 +97,97 @@ fn sampled_column_size(part: &Part, column: usize, sample_bytes: u64) -> Size {
 fn measure(data_type: &DataType, column: &Column, sample_bytes: u64, rows_at_once: usize) -> Size {
     let bytes_per_row = (column.memory_bytes() / column.len().max(1) as u64).max(1);
     let sampled = (sample_bytes / bytes_per_row).max(1).min(column.len() as u64) as usize;
-    let (mut size, mut bytes) = (Size::default(), Vec::new());
+    let mut disk = Disk::default();
     for start in (0..sampled).step_by(rows_at_once.max(1)) {
-        bytes.clear();
-        write_streams(data_type, &column.slice(start..sampled.min(start + rows_at_once)), &mut bytes);
-        size.uncompressed += bytes.len() as u64;
-        let blocks = bytes.chunks(COMPRESSED_BLOCK_BYTES);
-        let (mut read, mut written) = (0, 0);
-        for block in blocks.clone().step_by(blocks.len().div_ceil(MOST_BLOCKS_COMPRESSED).max(1)) {
-            read += block.len() as u64;
-            written += BLOCK_HEADER_BYTES + lz4_flex::block::compress(block).len() as u64;
-        }
-        size.compressed += written * bytes.len() as u64 / read.max(1);
+        disk.write_column(data_type, &column.slice(start..sampled.min(start + rows_at_once)));
+        disk.end_block();
     }
+    let size = disk.size;
     let scale = |bytes: u64| bytes * column.len() as u64 / sampled.max(1) as u64;
     Size { uncompressed: scale(size.uncompressed), compressed: scale(size.compressed), ..size }
 }
 
-fn write_streams(data_type: &DataType, column: &Column, out: &mut Vec<u8>) {
-    if data_type.is_low_cardinality()
-        && let Column::Dictionary(dictionary) = column.encode()
-    {
-        // The version, the width of a code, and the numbers of entries and of rows.
-        out.extend([0; 32]);
-        write_streams(data_type.plain(), &dictionary.values, out);
-        let width = code_bytes(dictionary.values.len());
-        return dictionary.codes.iter().for_each(|code| out.extend_from_slice(&code.to_le_bytes()[..width]));
-    }
-    let inner = |index: usize| data_type.plain().children().get(index).unwrap_or(&DataType::UInt8);
-    match column.plain() {
-        Column::Numbers(numbers) => {
-            with_numbers!(numbers, values => values.iter().for_each(|value| value.write_le(out)))
+/// Counts what a column's streams take, such as the lengths of its strings and then their bytes.
+#[derive(Default)]
+struct Disk {
+    size: Size,
+    /// Short streams, which are compressed together.
+    pending: Vec<u8>,
+}
+
+impl Disk {
+    fn write_column(&mut self, data_type: &DataType, column: &Column) {
+        if data_type.is_low_cardinality()
+            && let Column::Dictionary(dictionary) = column.encode()
+        {
+            // The version, the width of a code, and the numbers of entries and of rows.
+            self.write_bytes(&[0; 32]);
+            self.write_column(data_type.plain(), &dictionary.values);
+            let (codes, width) = (&dictionary.codes[..], code_bytes(dictionary.values.len()));
+            return self.write(codes.len(), width, &|rows, out| {
+                codes[rows].iter().for_each(|code| append_bytes(out, &code.to_le_bytes()[..width]));
+            });
         }
-        Column::Strings(strings) => {
-            out.reserve(8 * strings.len() + strings.joined().len());
-            if *data_type.base() == DataType::String {
-                strings.iter().for_each(|string| (string.len() as u64).write_le(out));
+        let inner = |index: usize| data_type.plain().children().get(index).unwrap_or(&DataType::UInt8);
+        match column.plain() {
+            Column::Numbers(numbers) => self.write(numbers.len(), numbers.primitive().bytes(), &|rows, out| {
+                with_numbers!(&numbers, values => values[rows].iter().for_each(|value| value.write_le(out)))
+            }),
+            Column::Strings(strings) => {
+                if *data_type.base() == DataType::String {
+                    self.write_lengths(strings.offsets());
+                }
+                self.write_bytes(strings.joined());
             }
-            out.extend_from_slice(strings.joined());
+            Column::Nullable(nullable) => {
+                self.write_bytes(&nullable.nulls);
+                self.write_column(inner(0), &nullable.values);
+            }
+            Column::Array(array) => {
+                self.write_lengths(&array.offsets);
+                let element = if let DataType::Map(entry) = data_type.plain() { entry } else { inner(0) };
+                self.write_column(element, &array.values);
+            }
+            Column::Tuple(elements, _) => {
+                elements.iter().enumerate().for_each(|(index, element)| self.write_column(inner(index), element));
+            }
+            states => self.write_bytes(states.identities().joined()),
         }
-        Column::Nullable(nullable) => {
-            out.extend_from_slice(&nullable.nulls);
-            write_streams(inner(0), &nullable.values, out);
-        }
-        Column::Array(array) => {
-            array.ranges().for_each(|range| (range.len() as u64).write_le(out));
-            write_streams(
-                if let DataType::Map(entry) = data_type.plain() { entry } else { inner(0) },
-                &array.values,
-                out,
-            );
-        }
-        Column::Tuple(elements, _) => {
-            elements.iter().enumerate().for_each(|(index, element)| write_streams(inner(index), element, out));
-        }
-        states => (0..states.len()).for_each(|row| states.write_identity(row, out)),
     }
+
+    fn write_lengths(&mut self, offsets: &[u32]) {
+        self.write(offsets.len() - 1, 8, &|rows, out| {
+            rows.for_each(|row| u64::from(offsets[row + 1] - offsets[row]).write_le(out));
+        });
+    }
+
+    fn write_bytes(&mut self, bytes: &[u8]) {
+        self.write(bytes.len(), 1, &|range, out| out.extend_from_slice(&bytes[range]));
+    }
+
+    /// A stream of so many items of one width. `lay_out` is asked only for those that are compressed.
+    fn write(&mut self, items: usize, width: usize, lay_out: &dyn Fn(Range<usize>, &mut Vec<u8>)) {
+        self.size.uncompressed += items as u64 * width as u64;
+        let (in_block, stretch) = (COMPRESSED_BLOCK_BYTES / width, items / MOST_BLOCKS_COMPRESSED);
+        if stretch <= in_block {
+            return lay_out(0..items, &mut self.pending);
+        }
+        let mut sample = Vec::with_capacity(MOST_BLOCKS_COMPRESSED * COMPRESSED_BLOCK_BYTES);
+        for start in (0..MOST_BLOCKS_COMPRESSED).map(|block| block * stretch + (stretch - in_block) / 2) {
+            lay_out(start..start + in_block, &mut sample);
+        }
+        self.size.compressed += compressed_bytes(&sample) * items as u64 / (MOST_BLOCKS_COMPRESSED * in_block) as u64;
+    }
+
+    fn end_block(&mut self) {
+        self.size.compressed += compressed_bytes(&self.pending);
+        self.pending.clear();
+    }
+}
+
+fn compressed_bytes(bytes: &[u8]) -> u64 {
+    let block_bytes = |block| BLOCK_HEADER_BYTES + lz4_flex::block::compress(block).len() as u64;
+    bytes.chunks(COMPRESSED_BLOCK_BYTES).map(block_bytes).sum()
 }
 
 fn code_bytes(entries: usize) -> usize {

@@ -15,7 +15,7 @@ use crate::sql::quote_string;
 use crate::storage::{
     Combined, Eagerness, Layout, Loss, Moves, Part, PartName, Purpose, Rule, combine_parts, select_merge,
 };
-use crate::types::{Block, GroupIndex, all_rows};
+use crate::types::{Block, all_rows};
 use crate::{bail, error};
 
 /// Parts that can be merged.
@@ -199,7 +199,7 @@ impl Database {
             ttl::apply(&table.definition.sql, &layout, &combined.block, environment, moves)?
         };
         if let Some(columns) = &options.deduplicate_by {
-            let firsts = GroupIndex::default().insert(&output.project(columns).columns, output.rows).first_rows;
+            let firsts = combined.first_of_equals(&output.project(columns), &survivors);
             moves.keep(output.rows, &firsts, Loss::Duplicate);
             (survivors, output) = (firsts.iter().map(|&row| survivors[row as usize]).collect(), output.keep(&firsts));
         }

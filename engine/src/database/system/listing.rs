@@ -95,5 +95,5 @@ pub fn texts(values: impl IntoIterator<Item = impl ToString>) -> Value {
 }
 
 pub fn uuid(uuid: uuid::Uuid) -> Value {
-    Value::BigUInt(uuid.as_u128().rotate_left(64).into())
+    Value::big_uint(uuid.as_u128().rotate_left(64).into())
 }

@@ -84,7 +84,7 @@ macro_rules! convert {
 }
 
 macro_rules! primitives {
-    ($($variant:ident $type:tt, $boxed:ident, $narrow:ident, $add:path;)+) => {
+    ($($variant:ident $type:tt, $boxed:path, $narrow:ident, $add:path;)+) => {
         #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
         pub enum Primitive {
             $($variant,)+
@@ -131,7 +131,7 @@ macro_rules! primitives {
 
             #[inline]
             fn to_value(self) -> Value {
-                Value::$boxed(self.into())
+                $boxed(self.into())
             }
 
             fn from_value(value: &Value) -> Self {
@@ -192,20 +192,20 @@ macro_rules! primitives {
 }
 
 primitives! {
-    U8 u8, UInt, as_u8, u8::wrapping_add;
-    U16 u16, UInt, as_u16, u16::wrapping_add;
-    U32 u32, UInt, as_u32, u32::wrapping_add;
-    U64 u64, UInt, as_u64, u64::wrapping_add;
-    U128 u128, BigUInt, as_u128, u128::wrapping_add;
-    U256 U256, BigUInt, as_u256, U256::wrapping_add;
-    I8 i8, Int, as_i8, i8::wrapping_add;
-    I16 i16, Int, as_i16, i16::wrapping_add;
-    I32 i32, Int, as_i32, i32::wrapping_add;
-    I64 i64, Int, as_i64, i64::wrapping_add;
-    I128 i128, BigInt, as_i128, i128::wrapping_add;
-    I256 I256, BigInt, as_i256, I256::wrapping_add;
-    F32 f32, Float, as_f32, std::ops::Add::add;
-    F64 f64, Float, as_f64, std::ops::Add::add;
+    U8 u8, Value::UInt, as_u8, u8::wrapping_add;
+    U16 u16, Value::UInt, as_u16, u16::wrapping_add;
+    U32 u32, Value::UInt, as_u32, u32::wrapping_add;
+    U64 u64, Value::UInt, as_u64, u64::wrapping_add;
+    U128 u128, Value::big_uint, as_u128, u128::wrapping_add;
+    U256 U256, Value::big_uint, as_u256, U256::wrapping_add;
+    I8 i8, Value::Int, as_i8, i8::wrapping_add;
+    I16 i16, Value::Int, as_i16, i16::wrapping_add;
+    I32 i32, Value::Int, as_i32, i32::wrapping_add;
+    I64 i64, Value::Int, as_i64, i64::wrapping_add;
+    I128 i128, Value::big_int, as_i128, i128::wrapping_add;
+    I256 I256, Value::big_int, as_i256, I256::wrapping_add;
+    F32 f32, Value::Float, as_f32, std::ops::Add::add;
+    F64 f64, Value::Float, as_f64, std::ops::Add::add;
 }
 
 impl Primitive {

@@ -13,9 +13,9 @@ pub enum Value {
     /// Unsigned integers up to 64 bits, and the types stored as them.
     UInt(u64),
     Int(i64),
-    /// 128 and 256 bits.
-    BigUInt(U256),
-    BigInt(I256),
+    /// 128 and 256 bits. Held in place, they would make every value three times as large.
+    BigUInt(Box<U256>),
+    BigInt(Box<I256>),
     Float(f64),
     Bytes(Vec<u8>),
     /// Also a Map, as an array of key-value tuples.
@@ -42,6 +42,14 @@ impl Value {
         Self::Bytes(text.into().into_bytes())
     }
 
+    pub fn big_uint(number: U256) -> Self {
+        Self::BigUInt(number.into())
+    }
+
+    pub fn big_int(number: I256) -> Self {
+        Self::BigInt(number.into())
+    }
+
     pub fn is_null(&self) -> bool {
         matches!(self, Self::Null)
     }
@@ -60,8 +68,8 @@ impl Value {
         match *self {
             Self::UInt(number) => Some(number.into()),
             Self::Int(number) => Some(number.into()),
-            Self::BigUInt(number) => number.try_into().ok(),
-            Self::BigInt(number) => number.try_into().ok(),
+            Self::BigUInt(ref number) => (**number).try_into().ok(),
+            Self::BigInt(ref number) => (**number).try_into().ok(),
             _ => None,
         }
     }
@@ -101,7 +109,7 @@ impl Value {
             // A large integer can round to the float without being equal to it.
             (_, Self::Float(right)) => {
                 let rounded = Self::Float(self.to()).compare_numbers(other);
-                rounded.then_with(|| self.compare_numbers(&Self::BigInt(I256::from_f64(*right))))
+                rounded.then_with(|| self.compare_numbers(&Self::big_int(I256::from_f64(*right))))
             }
             _ => {
                 let is_negative = |value: &Self| match value {
@@ -123,9 +131,19 @@ impl Value {
 
 /// The order of ORDER BY: numbers by exact value whatever their width, then NaN, and NULL last.
 impl Ord for Value {
+    #[inline]
     fn cmp(&self, other: &Self) -> Ordering {
         match (self, other) {
             (Self::UInt(left), Self::UInt(right)) => left.cmp(right),
+            _ => self.compare_others(other),
+        }
+    }
+}
+
+impl Value {
+    #[inline(never)]
+    fn compare_others(&self, other: &Self) -> Ordering {
+        match (self, other) {
             (Self::Int(left), Self::Int(right)) => left.cmp(right),
             (Self::UInt(_) | Self::Int(_), Self::UInt(_) | Self::Int(_)) => self.as_integer().cmp(&other.as_integer()),
             (Self::BigInt(left), Self::BigInt(right)) => left.cmp(right),

@@ -1,29 +1,39 @@
 //! States that each map keys to nested states. All nested states lie in one column, so that they are fed in bulk.
 
-use std::collections::BTreeMap;
 use std::ops::Range;
+use std::rc::Rc;
 
 use crate::aggregates::aggregate::same_layout;
 use crate::aggregates::call::Bound;
 use crate::aggregates::support::columns::parallel_arrays;
+use crate::aggregates::support::map_keys::MapKeys;
 use crate::aggregates::support::show::{MOST_IN_CHIP, MOST_LISTED, chip, listed, show};
 use crate::aggregates::support::single::{beats, read_single, write_single};
 use crate::bail;
 use crate::error::Result;
 use crate::runtime::memory;
 use crate::types::binary::{read_number, read_value, read_varint, write_value};
-use crate::types::sort_items;
 use crate::types::{
-    AggregateFunction, Buffer, Chip, Column, Combines, DataType, GroupIndex, Grouping, Picture, StateWriter, States,
-    Value, all_rows,
+    AggregateFunction, Block, Buffer, Chip, Column, Combines, DataType, GroupIndex, Grouping, Picture, StateWriter,
+    States, Value, all_rows,
 };
+
+/// About what a key takes, with its slot and its place in an index.
+const BYTES_PER_ENTRY: u64 = 48;
 
 pub struct KeyedStates {
     keys: Keys,
     nested_type: DataType,
     /// Slot 0 stays empty, and stands for any state that was never fed.
     nested: Box<dyn States>,
-    slots: Vec<BTreeMap<Value, u32>>,
+    maps: Vec<SlotMap>,
+}
+
+#[derive(Clone, Default)]
+struct SlotMap {
+    keys: Rc<MapKeys>,
+    /// That of each key.
+    slots: Vec<u32>,
 }
 
 #[derive(Clone)]
@@ -40,27 +50,27 @@ pub enum Keys {
 
 impl KeyedStates {
     pub fn new(keys: Keys, nested: &Bound) -> Self {
-        Self { keys, nested_type: nested.result_type(), nested: nested.states(1), slots: Vec::new() }
+        Self { keys, nested_type: nested.result_type(), nested: nested.states(1), maps: Vec::new() }
     }
 
     /// The slot for each group and key, made where there is none yet. Slot 0 says that the row is not wanted.
     fn route(&mut self, entries: Vec<(usize, Value)>) -> Vec<u32> {
         if let Keys::Best { greatest, .. } = self.keys {
             for (group, key) in &entries {
-                let slots = &mut self.slots[*group];
-                if slots.keys().all(|best| beats(key, best, greatest)) {
-                    slots.clear();
-                    slots.insert(key.clone(), 0);
+                let map = &mut self.maps[*group];
+                if map.keys.keys().iter().all(|best| beats(key, best, greatest)) {
+                    *map = SlotMap::default();
+                    map.slot_of(key);
                 }
             }
         }
         let (mut count, takes_new_keys) = (self.nested.rows() as u32, !matches!(self.keys, Keys::Best { .. }));
         let slot_of = |(group, key): (usize, Value)| {
-            let slots = &mut self.slots[group];
-            if key.is_null() && takes_new_keys || !takes_new_keys && !slots.contains_key(&key) {
+            let map = &mut self.maps[group];
+            if key.is_null() && takes_new_keys || !takes_new_keys && map.keys.position(&key).is_none() {
                 return 0;
             }
-            let slot = slots.entry(key).or_default();
+            let slot = map.slot_of(&key);
             if *slot == 0 {
                 (*slot, count) = (count, count + 1);
             }
@@ -71,24 +81,28 @@ impl KeyedStates {
         slots
     }
 
-    /// The keys and slots that a state's result and bytes list, in order.
+    /// The keys and slots that a state's result lists, in order.
     fn entries(&self, row: usize) -> Vec<(Value, u32)> {
-        let slots = &self.slots[row];
-        let with_slot = |key: Value| (key.clone(), slots.get(&key).copied().unwrap_or(0));
-        match self.keys {
+        let map = &self.maps[row];
+        let with_slot = |key: Value| (key.clone(), map.keys.position(&key).map_or(0, |at| map.slots[at]));
+        let entry = |at: u32| map.entry(at);
+        match &self.keys {
             Keys::Intervals { .. } => (0..self.keys.fixed_count()).map(Value::UInt).map(with_slot).collect(),
-            Keys::Best { .. } if slots.is_empty() => vec![(Value::Null, 0)],
-            _ => slots.iter().map(|(key, &slot)| (key.clone(), slot)).collect(),
+            Keys::Best { .. } if map.slots.is_empty() => vec![(Value::Null, 0)],
+            Keys::Map { key_type, .. } => map.keys.ascending(key_type).into_iter().map(entry).collect(),
+            _ => self.stored_order(row).map(entry).collect(),
         }
     }
 
-    /// ClickHouse's map puts each new key first, unless it shares a bucket with another. Slots ascend by arrival.
+    /// ClickHouse's map puts each new key first, unless it shares a bucket with another. Positions arrive in order.
+    fn stored_order(&self, row: usize) -> impl Iterator<Item = u32> + use<> {
+        let (count, is_map) = (self.maps[row].slots.len() as u32, matches!(self.keys, Keys::Map { .. }));
+        (0..count).map(move |at| if is_map { count - 1 - at } else { at })
+    }
+
     fn entries_as_written(&self, row: usize) -> Vec<(Value, u32)> {
-        let mut entries = self.entries(row);
-        if let Keys::Map { .. } = self.keys {
-            sort_items(&mut entries, &|left, right| right.1.cmp(&left.1));
-        }
-        entries
+        let Keys::Map { .. } = self.keys else { return self.entries(row) };
+        self.stored_order(row).map(|at| self.maps[row].entry(at)).collect()
     }
 
     fn shown_entries(&self, row: usize, most: usize) -> Vec<(String, String)> {
@@ -100,17 +114,26 @@ impl KeyedStates {
     }
 
     fn extend_from(&mut self, other: &Self, rows: &mut dyn Iterator<Item = usize>) {
-        let (first, mut taken) = (self.nested.rows(), Vec::new());
-        for row in rows {
-            let (mut slots, start) = (other.slots[row].clone(), taken.len());
-            taken.extend(slots.values().map(|&slot| u64::from(slot)));
-            taken[start..].sort_unstable();
-            for slot in slots.values_mut() {
-                *slot = (first + start + taken[start..].partition_point(|&earlier| earlier < u64::from(*slot))) as u32;
-            }
-            self.slots.push(slots);
+        let (first, mut taken) = (self.nested.rows() as u32, Vec::new());
+        for SlotMap { keys, slots } in rows.map(|row| &other.maps[row]) {
+            let start = first + taken.len() as u32;
+            taken.extend(slots);
+            self.maps.push(SlotMap { keys: keys.clone(), slots: (start..first + taken.len() as u32).collect() });
         }
-        self.nested.append(&*other.nested.take(&Vec::from_iter(taken.into_iter().map(|slot| slot as u32))));
+        self.nested.append(&*other.nested.take(&taken));
+    }
+}
+
+impl SlotMap {
+    /// A new key gets slot 0.
+    fn slot_of(&mut self, key: &Value) -> &mut u32 {
+        let at = Rc::make_mut(&mut self.keys).insert(key);
+        self.slots.resize(self.keys.len(), 0);
+        &mut self.slots[at]
+    }
+
+    fn entry(&self, at: u32) -> (Value, u32) {
+        (self.keys.keys()[at as usize].clone(), self.slots[at as usize])
     }
 }
 
@@ -130,11 +153,11 @@ impl Keys {
 
 impl States for KeyedStates {
     fn rows(&self) -> usize {
-        self.slots.len()
+        self.maps.len()
     }
 
     fn resize(&mut self, rows: usize) {
-        self.slots.resize(rows, BTreeMap::new());
+        self.maps.resize(rows, SlotMap::default());
     }
 
     fn add(&mut self, grouping: Grouping, arguments: &[Column]) -> Result<()> {
@@ -159,16 +182,18 @@ impl States for KeyedStates {
         let entries = distinct.first_rows.iter().map(|&row| (groups[row as usize] as usize, keys.value(row as usize)));
         let slots = self.route(entries.collect());
         let (rows, slots) = wanted(distinct.ids.iter().map(|&id| slots[id as usize]).collect());
-        self.nested.add(Grouping::Each(&slots), &Vec::from_iter(arguments.iter().map(|column| column.take(&rows))))
+        self.nested.add(Grouping::Each(&slots), &Block::new(arguments, owners.len()).keep(&rows).columns)
     }
 
     fn merge(&mut self, grouping: Grouping, other: &dyn States) -> Result<()> {
         memory::reserve(other.memory_bytes())?;
         let other = same_layout::<Self>(other);
         let (mut entries, mut sources) = (Vec::new(), Vec::new());
-        for (row, slots) in other.slots.iter().enumerate() {
-            entries.extend(slots.keys().map(|key| (grouping.group_of(row), key.clone())));
-            sources.extend(slots.values());
+        for (row, map) in other.maps.iter().enumerate() {
+            for (key, slot) in other.stored_order(row).map(|at| map.entry(at)) {
+                entries.push((grouping.group_of(row), key));
+                sources.push(slot);
+            }
         }
         let (rows, slots) = wanted(self.route(entries));
         let sources = Vec::from_iter(rows.iter().map(|&row| sources[row as usize]));
@@ -176,11 +201,17 @@ impl States for KeyedStates {
     }
 
     fn finalize(&self) -> Result<Column> {
-        memory::reserve(self.keys.fixed_count() * self.rows() as u64 * size_of::<Value>() as u64)?;
-        let (mut offsets, mut slots) = (vec![0], Vec::new());
-        for row in 0..self.rows() {
-            match self.keys {
-                Keys::Positions | Keys::Map { .. } => slots.extend(self.slots[row].values()),
+        memory::reserve(self.keys.fixed_count() * self.rows() as u64 * BYTES_PER_ENTRY)?;
+        let (mut offsets, mut keys, mut slots) = (vec![0], Vec::new(), Vec::new());
+        for (row, map) in self.maps.iter().enumerate() {
+            match &self.keys {
+                Keys::Positions => slots.extend(&map.slots),
+                Keys::Map { key_type, .. } => {
+                    for at in map.keys.ascending(key_type) {
+                        keys.push(&map.keys.keys()[at as usize]);
+                        slots.push(map.slots[at as usize]);
+                    }
+                }
                 _ => slots.extend(self.entries(row).iter().map(|entry| entry.1)),
             }
             offsets.push(slots.len() as u32);
@@ -189,7 +220,7 @@ impl States for KeyedStates {
         Ok(match &self.keys {
             Keys::Best { .. } => results,
             Keys::Map { key_type, .. } => {
-                let keys = Column::from_values(key_type, self.slots.iter().flat_map(BTreeMap::keys));
+                let keys = Column::from_values(key_type, keys);
                 Column::array(offsets, Column::tuple([keys, results], slots.len()))
             }
             _ => Column::array(offsets, results),
@@ -198,7 +229,7 @@ impl States for KeyedStates {
 
     fn take(&self, rows: &[u32]) -> Box<dyn States> {
         let (keys, nested_type) = (self.keys.clone(), self.nested_type.clone());
-        let mut taken = Self { keys, nested_type, nested: self.nested.take(&[0]), slots: Vec::new() };
+        let mut taken = Self { keys, nested_type, nested: self.nested.take(&[0]), maps: Vec::new() };
         taken.extend_from(self, &mut rows.iter().map(|&row| row as usize));
         Box::new(taken)
     }
@@ -234,7 +265,7 @@ impl States for KeyedStates {
         if count > self.keys.fixed_count().max(input.len() as u64) {
             bail!(CannotReadAllData, "The bytes announce {count} states, and end too soon for that");
         }
-        let mut slots = BTreeMap::new();
+        let mut map = SlotMap::default();
         for index in 0..count {
             let mut key = Some(Value::UInt(index));
             if let Keys::Map { key_type, .. } = &self.keys {
@@ -245,15 +276,15 @@ impl States for KeyedStates {
                 key = read_single(key_type, input)?;
             }
             if let Some(key) = key {
-                slots.insert(key, self.nested.rows() as u32 - 1);
+                *map.slot_of(&key) = self.nested.rows() as u32 - 1;
             }
         }
-        self.slots.push(slots);
+        self.maps.push(map);
         Ok(())
     }
 
     fn memory_bytes(&self) -> u64 {
-        self.nested.memory_bytes() + ((self.nested.rows() + self.rows()) * size_of::<Value>()) as u64
+        self.nested.memory_bytes() + (self.nested.rows() + self.rows()) as u64 * BYTES_PER_ENTRY
     }
 
     fn chips(&self, row: usize) -> Vec<Chip> {
@@ -280,9 +311,9 @@ impl States for KeyedStates {
     }
 
     fn note(&self, row: usize) -> Option<&'static str> {
-        let slots = &self.slots[row];
+        let slots = &self.maps[row].slots;
         let is_unordered = matches!(self.keys, Keys::Map { .. }) && slots.len() > 1;
-        let nested = slots.values().find_map(|&slot| self.nested.note(slot as usize));
+        let nested = slots.iter().find_map(|&slot| self.nested.note(slot as usize));
         nested.or(is_unordered.then_some("ClickHouse may write the same keys in another order."))
     }
 }

@@ -1,9 +1,10 @@
+use std::borrow::Cow;
 use std::marker::PhantomData;
 
 use super::extreme::{Contest, Held, Rule, require_order};
 use super::prelude::*;
 use crate::aggregates::support::selection::sort_front;
-use crate::aggregates::support::single::{or_default, read_single, show_single, write_single};
+use crate::aggregates::support::single::{column_of_singles, or_default, read_single, show_single, write_single};
 use crate::types::rows_where;
 
 pub const ARG_EXTREME: Family = Family {
@@ -83,6 +84,11 @@ impl<H: Held> Aggregate for ArgExtreme<H> {
             return Ok(Value::Tuple(vec![value, or_default(self.keys.value(key), &self.keys.data_type)]));
         }
         Ok(value)
+    }
+
+    fn finalize_all(&self, states: &[Self::State]) -> Option<Result<Column>> {
+        let value = |row: usize| states[row].0.as_ref().map(Cow::Borrowed);
+        (!self.returns_key_too).then(|| column_of_singles(&self.value_type, states.len(), &value))
     }
 
     fn write(&self, (value, key): &Self::State, out: &mut StateWriter) {

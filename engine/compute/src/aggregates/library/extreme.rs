@@ -1,10 +1,13 @@
 //! The aggregates that keep one value.
 
+use std::borrow::Cow;
 use std::cmp::Ordering;
 
 use super::prelude::*;
 use crate::aggregates::support::numbers::{from_ordered_key, ordered_key, ordered_keys};
-use crate::aggregates::support::single::{beats, or_default, read_single, show_single, write_single};
+use crate::aggregates::support::single::{
+    beats, column_of_singles, or_default, read_single, show_single, write_single,
+};
 
 pub const EXTREME: Family =
     Family { names: "~min/~bool_and ~max/~bool_or", bind, about: "Keeps the least or greatest value so far." };
@@ -42,7 +45,7 @@ pub trait Held: Clone + 'static {
     );
     fn outranks(&self, holder: &Self, contest: &Contest) -> bool;
     fn hold(value: Value, contest: &Contest) -> Self;
-    fn value(&self, contest: &Contest) -> Value;
+    fn value(&self, contest: &Contest) -> Cow<'_, Value>;
 }
 
 struct Extreme<H>(Contest, std::marker::PhantomData<H>);
@@ -87,7 +90,7 @@ impl Contest {
     }
 
     pub fn value<H: Held>(&self, held: &Option<H>) -> Option<Value> {
-        held.as_ref().map(|held| held.value(self))
+        held.as_ref().map(|held| held.value(self).into_owned())
     }
 
     pub fn read<H: Held>(&self, input: &mut &[u8]) -> Result<Option<H>> {
@@ -124,6 +127,10 @@ impl<H: Held> Aggregate for Extreme<H> {
 
     fn finalize(&self, state: &Option<H>) -> Result<Value> {
         Ok(or_default(self.0.value(state), &self.0.data_type))
+    }
+
+    fn finalize_all(&self, states: &[Option<H>]) -> Option<Result<Column>> {
+        Some(column_of_singles(&self.0.data_type, states.len(), &|row| Some(states[row].as_ref()?.value(&self.0))))
     }
 
     fn write(&self, state: &Option<H>, out: &mut StateWriter) {
@@ -167,8 +174,8 @@ impl Held for u64 {
         ordered_key(&value, contest.flip()) ^ contest.flip()
     }
 
-    fn value(&self, contest: &Contest) -> Value {
-        from_ordered_key(self ^ contest.flip(), primitive_of(&contest.data_type))
+    fn value(&self, contest: &Contest) -> Cow<'_, Value> {
+        Cow::Owned(from_ordered_key(self ^ contest.flip(), primitive_of(&contest.data_type)))
     }
 }
 
@@ -212,8 +219,8 @@ impl Held for Value {
         value
     }
 
-    fn value(&self, _: &Contest) -> Value {
-        self.clone()
+    fn value(&self, _: &Contest) -> Cow<'_, Value> {
+        Cow::Borrowed(self)
     }
 }
 

@@ -1,9 +1,8 @@
 //! `sumMap`, `minMap` and `maxMap` over an array of keys and arrays of values. Over a Map, they are the -Map combinator.
 
-use std::collections::BTreeMap;
-
 use super::prelude::*;
 use crate::aggregates::support::columns::parallel_arrays;
+use crate::aggregates::support::map_keys::MapKeys;
 use crate::aggregates::support::numbers::sum_type;
 use crate::aggregates::support::single::beats;
 use crate::with_primitive;
@@ -27,8 +26,8 @@ struct MappedArrays {
 
 #[derive(Clone, Default)]
 struct Entries {
-    /// Where the values of each key start.
-    starts: BTreeMap<Value, u32>,
+    keys: MapKeys,
+    /// Those of each key in turn.
     values: Vec<Value>,
 }
 
@@ -83,11 +82,11 @@ fn bind(call: &Call) -> Result<Bound> {
 
 impl MappedArrays {
     fn insert(&self, entries: &mut Entries, key: &Value, values: &[Value]) {
-        let Some(&start) = entries.starts.get(key) else {
-            entries.starts.insert(key.clone(), entries.values.len() as u32);
+        let start = entries.keys.insert(key) * values.len();
+        if start == entries.values.len() {
             return entries.values.extend_from_slice(values);
-        };
-        for ((kept, value), of) in entries.values[start as usize..].iter_mut().zip(values).zip(&self.stored_types) {
+        }
+        for ((kept, value), of) in entries.values[start..].iter_mut().zip(values).zip(&self.stored_types) {
             if self.combines == Combines::Sum && !kept.is_null() {
                 *kept = with_primitive!(primitive_of(of), T => kept.to::<T>().wrapping_sum(value.to()).to_value());
             } else if beats(value, kept, self.combines == Combines::Greatest) {
@@ -98,10 +97,12 @@ impl MappedArrays {
 
     fn iter<'a>(&self, entries: &'a Entries) -> impl Iterator<Item = (&'a Value, &'a [Value])> {
         let width = self.stored_types.len();
+        let (keys, mut order) = (entries.keys.keys(), entries.keys.ascending(&self.key_type));
         // A NULL key comes first here, though it sorts last.
-        let (null, others) =
-            (entries.starts.get_key_value(&Value::Null), entries.starts.iter().filter(|entry| !entry.0.is_null()));
-        null.into_iter().chain(others).map(move |(key, &start)| (key, &entries.values[start as usize..][..width]))
+        if order.last().is_some_and(|&last| keys[last as usize].is_null()) {
+            order.rotate_right(1);
+        }
+        order.into_iter().map(move |at| (&keys[at as usize], &entries.values[at as usize * width..][..width]))
     }
 
     fn shown<'a>(&'a self, entries: &'a Entries) -> impl Iterator<Item = (String, String)> {
@@ -136,7 +137,8 @@ impl Aggregate for MappedArrays {
         if state.values.is_empty() {
             return state.clone_from(other);
         }
-        self.iter(other).for_each(|(key, values)| self.insert(Rc::make_mut(state), key, values));
+        let entries = other.keys.keys().iter().zip(other.values.chunks(self.stored_types.len()));
+        entries.for_each(|(key, values)| self.insert(Rc::make_mut(state), key, values));
     }
 
     fn finalize(&self, state: &Rc<Entries>) -> Result<Value> {
@@ -154,7 +156,7 @@ impl Aggregate for MappedArrays {
     }
 
     fn write(&self, state: &Rc<Entries>, out: &mut StateWriter) {
-        out.varint("keys", state.starts.len() as u64);
+        out.varint("keys", state.keys.len() as u64);
         for (key, values) in self.iter(state) {
             write_field("key", key, &self.key_type, out);
             values.iter().zip(&self.written_types).for_each(|(value, of)| write_field("value", value, of, out));
@@ -174,15 +176,15 @@ impl Aggregate for MappedArrays {
 
     fn chips(&self, state: &Rc<Entries>) -> Vec<Chip> {
         let mut texts = self.shown(state).map(|(key, values)| format!("{key}: {values}"));
-        vec![chip("", listed("{}", &mut texts, state.starts.len()), self.combines)]
+        vec![chip("", listed("{}", &mut texts, state.keys.len()), self.combines)]
     }
 
     fn picture(&self, state: &Rc<Entries>) -> Picture {
-        let (entries, total) = (self.shown(state).take(MOST_LISTED).collect(), state.starts.len() as u64);
+        let (entries, total) = (self.shown(state).take(MOST_LISTED).collect(), state.keys.len() as u64);
         Picture::Entries { headings: ("key".into(), "value".into()), entries, total }
     }
 
     fn heap_bytes(&self, state: &Rc<Entries>) -> usize {
-        (state.starts.len() + state.values.len()) * size_of::<Value>()
+        state.keys.heap_bytes() + size_of_val(&state.values[..])
     }
 }

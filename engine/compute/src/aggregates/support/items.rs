@@ -1,11 +1,12 @@
 //! The bytes in which ClickHouse's collecting aggregates keep a value. Ours keep the same bytes.
 
 use super::show::show;
+use crate::aggregates::aggregate::build_column;
 use crate::bail;
 use crate::error::Result;
 use crate::runtime::memory;
 use crate::types::binary::{read_bytes, read_items, read_number, read_string, read_value, write_string, write_value};
-use crate::types::{Column, ColumnBuilder, DataType, Native, StateWriter, Value, append_bytes};
+use crate::types::{Column, ColumnBuilder, DataType, Native, StateWriter, StringColumn, Value, append_bytes};
 use crate::{with_numbers, with_primitive};
 
 #[derive(Clone)]
@@ -34,7 +35,7 @@ pub enum Numbers {
     None,
 }
 
-type ListItems<'a> = dyn Fn(usize, &mut dyn FnMut(&[u8])) + 'a;
+type ListItems<'list, 'item> = dyn Fn(usize, &mut dyn FnMut(&'item [u8])) + 'list;
 
 impl ItemFormat {
     pub fn new(data_type: &DataType, numbers: Numbers) -> Self {
@@ -83,26 +84,24 @@ impl ItemFormat {
     }
 
     /// A column of arrays, whose items `list` gives for each row.
-    pub fn arrays(&self, rows: usize, list: &ListItems) -> Result<Column> {
-        let (mut values, mut offsets) = (ColumnBuilder::new(&self.data_type), vec![0]);
-        if let (Form::Number(size), Some(primitive)) = (self.form, self.data_type.primitive()) {
-            let mut bytes = Vec::new();
-            for row in 0..rows {
-                list(row, &mut |item| append_bytes(&mut bytes, item));
-                offsets.push((bytes.len() / size) as u32);
-                memory::reserve(bytes.len() as u64)?;
-            }
-            let items = bytes.chunks_exact(size);
-            let numbers = with_primitive!(primitive, T => Column::from_iter(items.map(|item| T::read_le(item).unwrap_or_default())));
-            return Ok(Column::array(offsets, numbers));
-        }
-        let is_text = self.form == Form::Contiguous && self.data_type.plain().is_string();
+    pub fn arrays<'a>(&self, rows: usize, list: &ListItems<'_, 'a>) -> Result<Column> {
+        let (mut items, mut offsets, mut bytes) = (Vec::<&'a [u8]>::new(), vec![0], 0);
         for row in 0..rows {
-            list(row, &mut |item| if is_text { values.push_bytes(item) } else { values.push(&self.value(item)) });
-            offsets.push(values.len() as u32);
-            memory::reserve(0)?;
+            list(row, &mut |item| {
+                bytes += item.len() as u64;
+                items.push(item);
+            });
+            offsets.push(items.len() as u32);
+            memory::reserve(bytes + size_of_val(&items[..]) as u64)?;
         }
-        Ok(Column::array(offsets, values.finish()))
+        let values = match (self.form, self.data_type.plain()) {
+            (Form::Contiguous, DataType::String) => StringColumn::from_iter(items).into(),
+            (Form::Contiguous, DataType::Array(_)) => {
+                build_column(&self.data_type, items.len(), &|at| self.decode(items[at]))?
+            }
+            _ => read_nested_column(&self.data_type, &mut items)?,
+        };
+        Ok(Column::array(offsets, values))
     }
 
     /// The value of an item that was encoded or read here.
@@ -184,10 +183,7 @@ pub fn write_nested(data_type: &DataType, column: &Column, row: usize, out: &mut
 
 fn read_nested(data_type: &DataType, input: &mut &[u8]) -> Result<Value> {
     Ok(match data_type.plain() {
-        DataType::String => {
-            let bytes = read_bytes(read_number(input)?, input)?;
-            Value::Bytes(bytes[..bytes.len().saturating_sub(1)].to_vec())
-        }
+        DataType::String => Value::Bytes(read_terminated(input)?.to_vec()),
         DataType::Nullable(_) if read_number::<u8>(input)? != 0 => Value::Null,
         DataType::Nullable(inner) => read_nested(inner, input)?,
         DataType::Array(element) | DataType::Map(element) => {
@@ -198,6 +194,37 @@ fn read_nested(data_type: &DataType, input: &mut &[u8]) -> Result<Value> {
         }
         other => read_value(other, input)?,
     })
+}
+
+/// Reads the next value of each of `inputs`, a tuple's element at a time, and without boxing the usual kinds.
+fn read_nested_column(data_type: &DataType, inputs: &mut [&[u8]]) -> Result<Column> {
+    let rows = inputs.len();
+    match (data_type.plain(), data_type.primitive().filter(|primitive| primitive.bytes() <= 8)) {
+        (DataType::Tuple(tuple), _) => {
+            let elements = tuple.types.iter().map(|of| read_nested_column(of, inputs));
+            Ok(Column::tuple(elements.collect::<Result<Vec<_>>>()?, rows))
+        }
+        (DataType::String, _) => {
+            Ok(StringColumn::from_iter(inputs.iter_mut().map(|input| read_terminated(input).unwrap_or_default()))
+                .into())
+        }
+        (_, Some(primitive)) => Ok(with_primitive!(narrow: primitive, T => {
+            inputs.iter_mut().map(|input| input.split_off(..size_of::<T>()).and_then(T::read_le).unwrap_or_default()).collect()
+        }, else unreachable!("the number is narrow"))),
+        _ => {
+            let mut values = ColumnBuilder::new(data_type);
+            for input in inputs {
+                values.push(&read_nested(data_type, input)?);
+                memory::reserve(0)?;
+            }
+            Ok(values.finish())
+        }
+    }
+}
+
+fn read_terminated<'a>(input: &mut &'a [u8]) -> Result<&'a [u8]> {
+    let bytes = read_bytes(read_number(input)?, input)?;
+    Ok(&bytes[..bytes.len().saturating_sub(1)])
 }
 
 fn fixed_size(data_type: &DataType) -> Option<usize> {

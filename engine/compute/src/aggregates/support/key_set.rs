@@ -12,7 +12,8 @@ pub type ByteSet = Set<StringBuilder>;
 #[derive(Clone, Default)]
 pub struct Set<L> {
     keys: L,
-    /// Positions in `keys`, plus one. Empty while the set is small enough to scan.
+    /// Positions in `keys`, plus one. The bits above those hold more of the key's hash, which spares most misses a look at
+    /// the key. Empty while the set is small enough to scan.
     index: Slots,
 }
 
@@ -48,7 +49,7 @@ impl<L: KeyList> Set<L> {
         if self.index.0.is_empty() {
             return (0..self.len()).find(|&position| self.keys.key(position) == key);
         }
-        (self.index.0[self.slot_of(key)] as usize).checked_sub(1)
+        (self.index.0[self.slot_of(key).0] as usize & self.mask()).checked_sub(1)
     }
 
     /// Returns the key's position in [`Set::keys`].
@@ -57,12 +58,12 @@ impl<L: KeyList> Set<L> {
         if self.len() * 2 >= self.index.0.len() {
             return self.insert_with_little_room(key);
         }
-        let slot = self.slot_of(key);
+        let (slot, tag) = self.slot_of(key);
         if self.index.0[slot] == 0 {
             self.keys.add(key);
-            self.index.0[slot] = self.len() as u32;
+            self.index.0[slot] = tag | self.len() as u32;
         }
-        self.index.0[slot] as usize - 1
+        (self.index.0[slot] as usize & self.mask()) - 1
     }
 
     /// The new keys must be distinct, and no more than the old ones, whose room they keep.
@@ -75,8 +76,17 @@ impl<L: KeyList> Set<L> {
     }
 
     #[inline]
-    fn slot_of(&self, key: &L::Key) -> usize {
-        self.index.find(key.quick_hash(), |entry| self.keys.key(entry as usize - 1) == key)
+    fn mask(&self) -> usize {
+        self.index.0.len() - 1
+    }
+
+    /// With the upper bits that the key's entry has.
+    #[inline]
+    fn slot_of(&self, key: &L::Key) -> (usize, u32) {
+        let (hash, mask) = (key.quick_hash(), self.mask());
+        let tag = (hash & !mask) as u32;
+        let is_match = |entry: u32| (entry ^ tag) as usize <= mask && self.keys.key((entry ^ tag) as usize - 1) == key;
+        (self.index.find(hash, is_match), tag)
     }
 
     #[inline(never)]
@@ -96,8 +106,8 @@ impl<L: KeyList> Set<L> {
 
     fn fill_index(&mut self) {
         for position in 0..self.len() {
-            let slot = self.index.find(self.keys.key(position).quick_hash(), |_| false);
-            self.index.0[slot] = position as u32 + 1;
+            let (slot, tag) = self.slot_of(self.keys.key(position));
+            self.index.0[slot] = tag | (position as u32 + 1);
         }
     }
 }

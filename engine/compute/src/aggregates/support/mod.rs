@@ -6,6 +6,7 @@ pub mod hashing;
 pub mod hyper_log_log;
 pub mod items;
 pub mod key_set;
+pub mod map_keys;
 pub mod numbers;
 pub mod roaring;
 pub mod selection;

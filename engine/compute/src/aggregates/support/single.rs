@@ -1,11 +1,13 @@
 //! A state of one value or none, as `min`, `any` and `argMax` keep: its bytes, and which of two values wins.
 
+use std::borrow::Cow;
 use std::cmp::Ordering;
 
 use super::show::{show, write_field};
 use crate::error::Result;
+use crate::runtime::memory;
 use crate::types::binary::{read_bytes, read_number, read_value};
-use crate::types::{DataType, StateWriter, Value};
+use crate::types::{Column, ColumnBuilder, DataType, StateWriter, Value};
 
 /// NULL and NaN lose to everything else, whichever way the contest goes, and so do they inside arrays and tuples.
 pub fn beats(challenger: &Value, holder: &Value, greatest: bool) -> bool {
@@ -44,4 +46,18 @@ pub fn show_single(value: Option<&Value>, data_type: &DataType) -> String {
 /// The value, or what ClickHouse returns for a state that has none.
 pub fn or_default(value: Option<Value>, data_type: &DataType) -> Value {
     value.unwrap_or_else(|| data_type.default_value())
+}
+
+/// [`or_default`] for each row, without a copy of each value on the way.
+pub fn column_of_singles<'a>(
+    data_type: &DataType,
+    rows: usize,
+    value: &dyn Fn(usize) -> Option<Cow<'a, Value>>,
+) -> Result<Column> {
+    let (mut builder, default) = (ColumnBuilder::new(data_type), data_type.default_value());
+    for row in 0..rows {
+        builder.push(value(row).as_deref().unwrap_or(&default));
+        memory::reserve(0)?;
+    }
+    Ok(builder.finish())
 }

@@ -5,7 +5,7 @@ use super::{Operator, Pieces, Pull, Runtime, Stream};
 use crate::error::Result;
 use crate::execute::steps::{AggregateCall, Aggregation};
 use crate::expr::Expr;
-use crate::types::{Block, Column, DataType, GroupIndex, Grouping, States, Value, rows_where};
+use crate::types::{Block, Buffer, Column, DataType, GroupIndex, Grouping, States, Value, rows_where};
 
 /// The input holds the keys, then the arguments of each call, or with `merges_states` its states. The output holds the keys, the results and the number
 /// of the grouping set. `having` is over the output.
@@ -74,12 +74,34 @@ struct GroupingSet {
     states: Vec<Box<dyn States>>,
 }
 
+/// All the keys of a block.
+struct Keys {
+    rows: usize,
+    /// One for each row, or only those that differ.
+    listed: Block,
+    /// In the second case, which of those each row has.
+    places: Option<Vec<u32>>,
+}
+
+impl Keys {
+    /// Many grouping sets do better to look up each combination of keys once.
+    fn new(all: Block, sets: usize) -> Self {
+        let groups = (sets > 3).then(|| GroupIndex::default().insert(&all.columns, all.rows));
+        match groups.filter(|groups| groups.first_rows.len() <= all.rows / 2) {
+            Some(groups) => Self { rows: all.rows, listed: all.take(&groups.first_rows), places: Some(groups.ids) },
+            None => Self { rows: all.rows, listed: all, places: None },
+        }
+    }
+}
+
 impl Operator for Aggregate {
     fn pull(&mut self) -> Result<Pull> {
         if let Some(input) = &mut self.input {
             if let Some(block) = next_block!(input) {
+                let (keys, arguments) = block.columns.split_at(self.key_types.len());
+                let keys = Keys::new(Block::new(keys.to_vec(), block.rows), self.sets.len());
                 for set in self.sets.as_mut_slice() {
-                    set.add(&block, self.key_types.len(), &self.calls, self.merges_states)?;
+                    set.add(&keys, arguments, &self.calls, self.merges_states)?;
                 }
                 self.runtime.spend(block.rows.saturating_mul(self.sets.len() - 1));
                 return Ok(Pull::Busy);
@@ -139,23 +161,34 @@ impl Aggregate {
 }
 
 impl GroupingSet {
-    fn add(&mut self, block: &Block, all_keys: usize, calls: &[AggregateCall], merges_states: bool) -> Result<()> {
-        let keys: Vec<Column> = self.keys.iter().map(|key| block.columns[key.0].clone()).collect();
-        let groups = (!keys.is_empty()).then(|| self.index.insert(&keys, block.rows));
-        self.groups = self.index.len().max(1);
-        if let Some(groups) = groups.as_ref().filter(|groups| !groups.first_rows.is_empty()) {
-            self.keys.iter_mut().zip(&keys).for_each(|((_, pieces), key)| pieces.push(key.take(&groups.first_rows)));
+    /// The group of each row.
+    fn find_groups(&mut self, keys: &Keys) -> Buffer<u32> {
+        let own = keys.listed.project(&Vec::from_iter(self.keys.iter().map(|key| key.0)));
+        let groups = self.index.insert(&own.columns, own.rows);
+        if !groups.first_rows.is_empty() {
+            self.keys.iter_mut().zip(own.keep(&groups.first_rows).columns).for_each(|(key, new)| key.1.push(new));
         }
-        let one_group = vec![0; if self.is_grand_total { block.rows } else { 0 }];
-        let whole =
-            if self.is_grand_total { Grouping::Each(&one_group) } else { Grouping::All { group: 0, rows: block.rows } };
-        let grouping = groups.as_ref().map_or(whole, |groups| match groups.ids.split_first() {
+        let ids = Buffer::from(groups.ids);
+        keys.places.as_ref().map_or(ids.clone(), |places| ids.take(places))
+    }
+
+    fn add(
+        &mut self,
+        keys: &Keys,
+        mut arguments: &[Column],
+        calls: &[AggregateCall],
+        merges_states: bool,
+    ) -> Result<()> {
+        let (groups, rows) = ((!self.keys.is_empty()).then(|| self.find_groups(keys)), keys.rows);
+        self.groups = self.index.len().max(1);
+        let one_group = vec![0; if self.is_grand_total { rows } else { 0 }];
+        let whole = if self.is_grand_total { Grouping::Each(&one_group) } else { Grouping::All { group: 0, rows } };
+        let grouping = groups.as_ref().map_or(whole, |groups| match groups.split_first() {
             Some((&group, rest)) if self.notices_one_group && rest.iter().all(|&other| other == group) => {
-                Grouping::All { group, rows: block.rows }
+                Grouping::All { group, rows }
             }
-            _ => Grouping::Each(&groups.ids),
+            _ => Grouping::Each(groups),
         });
-        let mut arguments = &block.columns[all_keys..];
         for (states, call) in self.states.iter_mut().zip(calls) {
             let (own, rest) = arguments.split_at(if merges_states { 1 } else { call.arguments.len() });
             states.resize(self.groups);

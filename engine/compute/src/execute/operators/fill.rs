@@ -318,7 +318,7 @@ impl Stride {
             }
             (Value::Float(value), _) => Value::Float(value + self.size.to::<f64>() * times as f64),
             _ if let Some(next) = self.narrow_sum(value, times) => Value::Int(next),
-            _ => Value::BigInt(value.to::<I256>().saturating_add(self.size.to::<I256>().saturating_mul(times.into()))),
+            _ => Value::big_int(value.to::<I256>().saturating_add(self.size.to::<I256>().saturating_mul(times.into()))),
         })
     }
 

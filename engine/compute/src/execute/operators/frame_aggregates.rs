@@ -186,10 +186,9 @@ impl FrameAggregate<'_> {
             _ if name.starts_with("sumKahan") || !are_empty && self.adds_floats() => 2,
             _ => FEWEST_IN_LANES,
         };
-        if let [only] = rows
-            && only.len() == 1
-        {
-            return states.add(Grouping::Each(&[0]), &self.rows(only.clone()));
+        let first = rows[0].start;
+        if rows.iter().zip(first..).all(|(own, row)| *own == (row..row + 1)) {
+            return states.add(Grouping::Each(&all_rows(rows.len())), &self.rows(first..first + rows.len()));
         }
         let (mut sources, mut groups) = (Vec::new(), Vec::new());
         for (rows, group) in rows.iter().zip(0..) {

@@ -97,7 +97,7 @@ impl Layout {
                 match (own, u64::try_from(wide), i64::try_from(wide)) {
                     (Value::UInt(_), Ok(narrow), _) => Value::UInt(narrow),
                     (Value::Int(_), _, Ok(narrow)) => Value::Int(narrow),
-                    _ => Value::BigInt(wide),
+                    _ => Value::big_int(wide),
                 }
             }
         };

@@ -94,13 +94,15 @@ impl WindowOperator {
         let partitions = sort_into_runs(&keys, block.rows);
         keys.extend(sort_keys(&self.order_by, rest));
         let peers = if self.order_by.is_empty() { partitions.clone() } else { sort_into_runs(&keys, block.rows) };
-        let mut arguments = rest[self.order_by.len()..].iter().map(|argument| argument.take(&peers.order));
+        let is_in_order = peers.order.is_sorted();
+        let arranged = |column: &Column| if is_in_order { column.clone() } else { column.take(&peers.order) };
+        let mut arguments = rest[self.order_by.len()..].iter().map(arranged);
         for running in &mut self.calls {
             running.arguments = arguments.by_ref().take(running.call.arguments.len()).collect();
             running.latest = None;
         }
-        let key = self.order_by.first().map(|key| (rest[0].take(&peers.order), key.descending));
-        let carried = Block::new(block.columns[..self.carried].to_vec(), block.rows).take(&peers.order);
+        let key = self.order_by.first().map(|key| (arranged(&rest[0]), key.descending));
+        let carried = Block::new(block.columns[..self.carried].iter().map(arranged).collect(), block.rows);
         let layout = Layout { partitions: Segments::new(partitions.bounds), peers: Segments::new(peers.bounds), key };
         Ok((carried, layout))
     }
@@ -193,10 +195,11 @@ impl Running {
             None if self.call.frame.start.is_some() => aggregate.over_sliding(&frames)?,
             None => aggregate.over_growing(&frames, &mut self.latest)?,
         };
-        // The rows of a frame share its array.
-        if matches!(results, Column::Array(_)) && frames.len() < rows {
-            return Ok(Column::dictionary(frame_of_row, results));
+        match results {
+            _ if frames.len() == rows => Ok(results),
+            // The rows of a frame share its array.
+            Column::Array(_) => Ok(Column::dictionary(frame_of_row, results)),
+            _ => gather(&results, None, &frame_of_row),
         }
-        gather(&results, None, &frame_of_row)
     }
 }

@@ -109,13 +109,13 @@ impl RandomTable {
             DataType::Date32 => each(&|| Value::Int(below(146_097) as i64 - 25_567)),
             DataType::DateTime64 { scale, .. } => each(&|| Value::UInt(below((1 << 32) * 10_u64.pow((*scale).into())))),
             DataType::Decimal { precision, .. } => {
-                each(&|| Value::BigInt(wide() % I256::new(10).pow((*precision).into())))
+                each(&|| Value::big_int(wide() % I256::new(10).pow((*precision).into())))
             }
             DataType::Float32 => (0..rows).map(|_| f32::from_bits(random.next() as u32)).collect(),
             DataType::Float64 => (0..rows).map(|_| f64::from_bits(random.next())).collect(),
             other => match other.primitive() {
                 Some(primitive) if primitive.bytes() <= 8 => each(&|| Value::UInt(random.next())),
-                Some(_) => each(&|| Value::BigInt(wide())),
+                Some(_) => each(&|| Value::big_int(wide())),
                 None => return Err(Error::unsupported(format_args!("generateRandom for {other}"))),
             },
         })

@@ -129,7 +129,7 @@ fn negate(call: &Call) -> Result<Kernel> {
     })?;
     let can_wrap = !to.is_float() && from.bytes() == to.bytes();
     let is_safe = move |end: Option<&Value>| {
-        !can_wrap || end.is_some_and(|end| super::cast::fits(&Value::BigInt(end.to::<I256>().wrapping_neg()), to))
+        !can_wrap || end.is_some_and(|end| super::cast::fits(&Value::big_int(end.to::<I256>().wrapping_neg()), to))
     };
     let order = Monotonicity { is_increasing: false, is_strict: true };
     kernel

@@ -122,11 +122,11 @@ fn with_order(kernel: Kernel, call: &Call, operator: Operator, result: Primitive
             _ if result.is_float() => true,
             IntDiv => {
                 !source.is_float()
-                    && fits(&Value::BigInt(end), result)
+                    && fits(&Value::big_int(end), result)
                     && (!result.is_signed() || divisor.is_signed() || sign < 128.0)
             }
-            _ if at == 1 => fits(&Value::BigInt(exact(operator, end, constant.to())), result),
-            _ => fits(&Value::BigInt(exact(operator, constant.to(), end)), result),
+            _ if at == 1 => fits(&Value::big_int(exact(operator, end, constant.to())), result),
+            _ => fits(&Value::big_int(exact(operator, constant.to(), end)), result),
         };
         // ClickHouse gives up on an open end, even one at which nothing can wrap.
         let is_open = !result.is_float() && operator != IntDiv && low.and(high).is_none();

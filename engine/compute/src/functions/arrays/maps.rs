@@ -128,13 +128,13 @@ fn populate(call: &Call) -> Result<Kernel> {
         let keys = Vec::from_iter(entries.iter().map(|entry| entry.elements()[0].to::<I256>()));
         let (Some(&first), Some(&greatest)) = (keys.iter().min(), keys.iter().max()) else { return Ok(row.value(0)) };
         let last = if row.count() > 1 { row.value(1).to() } else { greatest };
-        if Column::from_values(&key, [&Value::BigInt(last)]).value(0).to::<I256>() != last {
+        if Column::from_values(&key, [&Value::big_int(last)]).value(0).to::<I256>() != last {
             bail!(CannotConvertType, "The last key does not fit {key}");
         }
         let count = last.saturating_sub(first).clamp(I256::MINUS_ONE, I256::from(u32::MAX)).as_i64() + 1;
         memory::reserve(count as u64 * 4 * size_of::<Value>() as u64)?;
         let mut series = Vec::from_iter(
-            (0..count).map(|at| Value::Tuple(vec![Value::BigInt(first + I256::from(at)), default.clone()])),
+            (0..count).map(|at| Value::Tuple(vec![Value::big_int(first + I256::from(at)), default.clone()])),
         );
         for (entry, key) in entries.into_iter().zip(keys).rev().filter(|(_, key)| *key <= last) {
             series[(key - first).as_usize()] = entry;
@@ -177,7 +177,7 @@ fn add(call: &Call) -> Result<Kernel> {
                 });
                 totals[place][1] = match value {
                     Value::Float(number) => Value::Float(totals[place][1].to::<f64>() + number * f64::from(sign)),
-                    _ => Value::BigInt(
+                    _ => Value::big_int(
                         totals[place][1].to::<I256>().wrapping_add(value.to::<I256>().wrapping_mul(I256::from(sign))),
                     ),
                 };

@@ -247,7 +247,7 @@ fn rescale(from: u8, to: u8, target: Primitive) -> Box<dyn Fn(Value) -> Read<Val
             _ if from >= to => Some(number.to::<I256>() / factor),
             _ => number.to::<I256>().checked_mul(factor),
         };
-        units.map(Value::BigInt).filter(|units| fits(units, target)).ok_or(Code::DecimalOverflow)
+        units.map(Value::big_int).filter(|units| fits(units, target)).ok_or(Code::DecimalOverflow)
     })
 }
 
@@ -283,7 +283,7 @@ fn truncate_float(number: f64, target: Primitive) -> Read<Value> {
     const TWO_TO_63: f64 = 9_223_372_036_854_775_808.0;
     Ok(match target {
         _ if !number.is_finite() => return Err(Code::CannotConvertType),
-        _ if target.bytes() > 8 => Value::BigInt(I256::from_f64(number)),
+        _ if target.bytes() > 8 => Value::big_int(I256::from_f64(number)),
         Primitive::U64 if (TWO_TO_63..2.0 * TWO_TO_63).contains(&number) => Value::UInt(number as u64),
         Primitive::U64 | Primitive::I64 | Primitive::U32 => {
             Value::Int(if number < TWO_TO_63 { number as i64 } else { i64::MIN })

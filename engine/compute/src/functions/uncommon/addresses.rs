@@ -27,7 +27,7 @@ pub const FUNCTIONS: &[Definition] = &[
             let cut = |row| {
                 let address = addresses.value(row).to::<u128>();
                 let bytes = if address >> 32 == 0xFFFF { of_ipv4 } else { of_ipv6 };
-                Value::BigUInt((address & u128::MAX.checked_shl(8 * bytes as u32).unwrap_or(0)).into())
+                Value::big_uint((address & u128::MAX.checked_shl(8 * bytes as u32).unwrap_or(0)).into())
             };
             let cut = Column::from_values(&Ipv6, &Vec::from_iter((0..addresses.len()).map(cut)));
             apply("IPv6NumToString", &[Operand::new(cut, &Ipv6)], environment)

@@ -22,7 +22,7 @@ pub const FUNCTIONS: &[Definition] = &[
         Kernel::per_row(UInt128, move |row| {
             let hash =
                 rehashing(16, &xxhash_rust::xxh3::xxh3_128).of_row(row.columns, row.index, &types, &mut Vec::new());
-            Ok(Value::BigUInt(hash.into()))
+            Ok(Value::big_uint(hash.into()))
         })
     }),
     define("sipHash64Keyed sipHash128Keyed", "|x*", keyed),

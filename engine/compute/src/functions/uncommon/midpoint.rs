@@ -33,7 +33,7 @@ fn midpoint(call: &Call) -> Result<Kernel> {
                 DataType::Float32 => {
                     Value::Float((floats.fold(zero as f32, |sum, term| sum + term as f32) / count as f32).into())
                 }
-                _ => Value::BigInt(values.iter().map(Value::to::<I256>).sum::<I256>() / count as i128),
+                _ => Value::big_int(values.iter().map(Value::to::<I256>).sum::<I256>() / count as i128),
             })
         })
     })

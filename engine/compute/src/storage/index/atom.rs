@@ -1,6 +1,7 @@
 //! One comparison with constants, restated as the values of one key element that can satisfy it.
 
 use std::ops::Bound::{self, Excluded, Included, Unbounded};
+use std::rc::Rc;
 
 use super::condition::Verdict;
 use super::interval::Interval;
@@ -33,7 +34,7 @@ pub enum Points {
 struct Test {
     subject: Expr,
     /// Ascending, and apart from each other.
-    intervals: Vec<Interval>,
+    intervals: Rc<Vec<Interval>>,
     negated: bool,
     /// False if the intervals hold more than the matching values, as for `LIKE 'a%b'`.
     is_exact: bool,
@@ -161,11 +162,11 @@ impl Test {
     fn new(subject: Expr, interval: Interval, negated: bool) -> Self {
         let interval = Interval::new(interval.low, interval.high, steps_by_one(subject.data_type()));
         let intervals = if interval.is_empty() { Vec::new() } else { vec![interval] };
-        Self { subject, intervals, negated, is_exact: true, is_set: false }
+        Self { subject, intervals: Rc::new(intervals), negated, is_exact: true, is_set: false }
     }
 
     fn is_of_null(&self) -> bool {
-        !self.is_set && self.intervals == [Interval::point(Value::Null)]
+        !self.is_set && *self.intervals == [Interval::point(Value::Null)]
     }
 
     /// A tuple that is in a set has each of its elements among those of the members.
@@ -177,8 +178,10 @@ impl Test {
         };
         let test = |(subject, members): (&Expr, &Column)| {
             let runs = sort_into_runs(&[SortKey::ascending(members.clone())], members.len());
-            let distinct = runs.iter().filter_map(<[u32]>::first);
-            let intervals = distinct.map(|&row| Interval::point(members.value(row as usize))).collect();
+            let mut intervals = Vec::with_capacity(runs.len());
+            intervals
+                .extend(runs.iter().flat_map(<[u32]>::first).map(|&row| Interval::point(members.value(row as usize))));
+            let intervals = Rc::new(intervals);
             Self { subject: subject.clone(), intervals, negated, is_exact: subjects.len() == 1, is_set: true }
         };
         subjects.iter().zip(&members.columns).map(test).collect()
@@ -232,7 +235,13 @@ impl Test {
         let mut intervals: Vec<Interval> = self.intervals.iter().map(image).collect::<Option<_>>()?;
         sort_items(&mut intervals, &|left, right| left.ends().cmp(&right.ends()));
         intervals.dedup();
-        Some(Self { subject: key.clone(), intervals, negated: false, is_exact: false, is_set: self.is_set })
+        Some(Self {
+            subject: key.clone(),
+            intervals: Rc::new(intervals),
+            negated: false,
+            is_exact: false,
+            is_set: self.is_set,
+        })
     }
 }
 

@@ -7,14 +7,15 @@ use foldhash::fast::FoldHasher;
 
 use super::NO_GROUP;
 use super::numbers::NumberTable;
-use crate::types::{StringBuilder, StringColumn};
+use crate::types::StringColumn;
 
 /// Strings are numbered by their hashes, and compared afterwards. In such separate loops, cache misses overlap.
 #[derive(Debug, Default)]
 pub struct StringTable {
     hashes: NumberTable,
-    /// By id.
-    strings: StringBuilder,
+    /// By id: a piece, and a row of it.
+    places: Vec<(u32, u32)>,
+    pieces: Vec<StringColumn>,
 }
 
 impl StringTable {
@@ -28,7 +29,7 @@ impl StringTable {
         for (row, (id, string)) in ids.iter_mut().zip(strings.iter()).enumerate() {
             let mut hash = hashes[row];
             // A string whose hash belongs to another tries the next.
-            while *id != NO_GROUP && self.strings.get(*id as usize) != string {
+            while *id != NO_GROUP && !self.is_same(*id, string) {
                 hash = hash.wrapping_add(1);
                 *id = self.owners(&[hash], &strings.slice(row..row + 1), inserts)[0];
             }
@@ -42,10 +43,27 @@ impl StringTable {
             return self.hashes.find(hashes);
         }
         let groups = self.hashes.insert(hashes);
-        let new_strings = groups.first_rows.iter().map(|&row| strings.get(row as usize));
-        self.strings.bytes.reserve(new_strings.clone().map(<[u8]>::len).sum());
-        new_strings.for_each(|string| self.strings.push(string));
+        self.keep(strings, &groups.first_rows);
         groups.ids
+    }
+
+    /// A column that is mostly new is shared instead of copied.
+    fn keep(&mut self, strings: &StringColumn, rows: &[u32]) {
+        let piece = self.pieces.len() as u32;
+        if 2 * rows.iter().map(|&row| strings.get(row as usize).len()).sum::<usize>() > strings.joined().len() {
+            self.places.extend(rows.iter().map(|&row| (piece, row)));
+            self.pieces.push(strings.clone());
+        } else if !rows.is_empty() {
+            self.places.extend((0..rows.len() as u32).map(|row| (piece, row)));
+            self.pieces.push(strings.take(rows));
+        }
+    }
+
+    #[inline]
+    fn is_same(&self, id: u32, string: &[u8]) -> bool {
+        let (piece, row) = self.places[id as usize];
+        let kept = self.pieces[piece as usize].get(row as usize);
+        std::ptr::eq(kept, string) || kept == string
     }
 }
 

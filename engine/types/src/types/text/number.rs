@@ -13,7 +13,7 @@ pub fn write_integer(value: &Value, out: &mut Vec<u8>) {
     match *value {
         Value::UInt(number) => append_bytes(out, itoa::Buffer::new().format(number).as_bytes()),
         Value::Int(number) => append_bytes(out, itoa::Buffer::new().format(number).as_bytes()),
-        Value::BigUInt(number) => out.extend_from_slice(number.to_string().as_bytes()),
+        Value::BigUInt(ref number) => out.extend_from_slice(number.to_string().as_bytes()),
         _ => out.extend_from_slice(value.to::<I256>().to_string().as_bytes()),
     }
 }
@@ -88,7 +88,7 @@ pub(super) fn read_integer(text: &mut &[u8], primitive: Primitive, is_checked: b
             size.wrapping_mul(U256::new(10)).wrapping_add(digit)
         });
         fits &= 256 - size.saturating_sub(U256::from(is_negative)).leading_zeros() <= bits;
-        (Value::BigUInt(if is_negative { size.wrapping_neg() } else { size }), fits)
+        (Value::big_uint(if is_negative { size.wrapping_neg() } else { size }), fits)
     };
     match value {
         _ if is_checked && !fits => Err(Code::CannotParseText),

@@ -145,7 +145,7 @@ impl Parser {
             DataType::Decimal { precision, scale } => {
                 let precision =
                     if self.keeps_precision { *precision } else { crate::types::widest_precision(primitive.bytes()) };
-                Value::BigInt(read_decimal(text, precision, *scale)?).wrap_to(primitive)
+                Value::big_int(read_decimal(text, precision, *scale)?).wrap_to(primitive)
             }
             DataType::Bool => match &eat_while(text, u8::is_ascii_alphanumeric).to_ascii_lowercase()[..] {
                 b"true" | b"1" | b"t" | b"yes" | b"y" | b"on" | b"enable" | b"enabled" => Value::UInt(1),
@@ -170,7 +170,7 @@ impl Parser {
             DataType::Uuid => {
                 let digits = text.split_off(..if text.get(8) == Some(&b'-') { 36 } else { 32 }).unwrap_or_default();
                 let uuid = uuid::Uuid::try_parse_ascii(digits).map_err(|_| Code::CannotParseUuid)?;
-                Value::BigUInt(uuid.as_u128().rotate_left(64).into())
+                Value::big_uint(uuid.as_u128().rotate_left(64).into())
             }
             DataType::Ipv4 => {
                 let address = read_ipv4(eat_while(text, |byte| byte.is_ascii_digit() || *byte == b'.'));
@@ -180,7 +180,7 @@ impl Parser {
                 let digits = eat_while(text, |byte| byte.is_ascii_hexdigit() || matches!(byte, b'.' | b':'));
                 let address = str::from_utf8(digits).ok().and_then(|digits| digits.parse::<Ipv6Addr>().ok());
                 let address = address.or_else(|| Some(read_ipv4(digits)?.to_ipv6_mapped()));
-                Value::BigUInt(address.ok_or(Code::CannotParseIpv6)?.to_bits().into())
+                Value::big_uint(address.ok_or(Code::CannotParseIpv6)?.to_bits().into())
             }
             _ => read_integer(text, primitive, self.is_checked)?,
         })

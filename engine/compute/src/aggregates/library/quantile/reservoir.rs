@@ -38,7 +38,7 @@ fn between_decimals(low: I256, high: I256, share: f64) -> Value {
     let (upper, lower) = (gap >> 64_u32, gap & I256::from(u64::MAX));
     let (whole, fraction) = (upper.wrapping_mul(share), lower * share);
     let floor = low.wrapping_add(whole).wrapping_add(fraction >> 64_u32);
-    Value::BigInt(if floor < 0 && fraction.as_u64() != 0 { floor + 1 } else { floor })
+    Value::big_int(if floor < 0 && fraction.as_u64() != 0 { floor + 1 } else { floor })
 }
 
 impl<K> Reservoir<K> {
