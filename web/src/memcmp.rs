@@ -5,17 +5,40 @@
 /// As in C: both pointers lead to `length` bytes.
 #[unsafe(no_mangle)]
 unsafe extern "C" fn memcmp(left: *const u8, right: *const u8, length: usize) -> i32 {
-    let mut at = 0;
     // SAFETY: every read ends within `length`. Comparing slices instead would call this very function.
-    unsafe {
-        while length - at >= 8
-            && left.add(at).cast::<u64>().read_unaligned() == right.add(at).cast::<u64>().read_unaligned()
-        {
-            at += 8;
+    let (left, right) = unsafe {
+        match length {
+            0 => return 0,
+            1..4 => (few(left, length), few(right, length)),
+            4..8 => (halves(left, length), halves(right, length)),
+            _ => {
+                let mut at = 0;
+                while at < length - 8 && word(left, at) == word(right, at) {
+                    at += 8;
+                }
+                (word(left, at.min(length - 8)), word(right, at.min(length - 8)))
+            }
         }
-        while at < length && *left.add(at) == *right.add(at) {
-            at += 1;
-        }
-        if at == length { 0 } else { i32::from(*left.add(at)) - i32::from(*right.add(at)) }
-    }
+    };
+    let first_difference = (left ^ right).trailing_zeros() & 56;
+    i32::from((left >> first_difference) as u8) - i32::from((right >> first_difference) as u8)
+}
+
+#[inline(always)]
+unsafe fn word(bytes: *const u8, at: usize) -> u64 {
+    unsafe { bytes.add(at).cast::<u64>().read_unaligned() }
+}
+
+/// Four to seven bytes, of which some come twice.
+#[inline(always)]
+unsafe fn halves(bytes: *const u8, length: usize) -> u64 {
+    let (first, last) =
+        unsafe { (bytes.cast::<u32>().read_unaligned(), bytes.add(length - 4).cast::<u32>().read_unaligned()) };
+    u64::from(first) | u64::from(last) << 32
+}
+
+/// One to three bytes, likewise.
+#[inline(always)]
+unsafe fn few(bytes: *const u8, length: usize) -> u64 {
+    unsafe { u64::from(*bytes) | u64::from(*bytes.add(length / 2)) << 8 | u64::from(*bytes.add(length - 1)) << 16 }
 }

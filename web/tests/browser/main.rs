@@ -1,6 +1,7 @@
 //! Tests that run as WebAssembly in Chromium, through the same bindings that JavaScript uses.
 #![cfg(target_arch = "wasm32")]
 
+mod bytes;
 mod cases;
 mod page;
 

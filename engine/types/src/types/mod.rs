@@ -35,6 +35,6 @@ pub use sort::{Runs, SortKey, first_where, sort, sort_into_runs, sort_items};
 pub use state_description::{ByteField, Chip, Combines, LevelMark, MergeLine, Picture, StateDescription, StateSummary};
 pub use state_writer::StateWriter;
 pub use states::{AggregateFunction, Grouping, Parameter, Signature, States};
-pub use strings::{StringBuilder, StringColumn, append_bytes};
+pub use strings::{StringBuilder, StringColumn, append_bytes, hash_bytes};
 pub use supertype::{supertype, supertype_or_variant, variant_of, widest_precision};
 pub use value::Value;

@@ -1,6 +1,11 @@
 //! Byte strings, end to end in one buffer.
 
+use std::hash::Hasher;
+use std::mem::MaybeUninit;
 use std::ops::Range;
+
+use foldhash::SharedSeed;
+use foldhash::fast::FoldHasher;
 
 use super::buffer::{in_ranges, in_slices};
 use super::{Buffer, Column};
@@ -19,29 +24,44 @@ pub struct StringBuilder {
     pub bytes: Vec<u8>,
 }
 
-/// Up to this length, copying fixed-size blocks beats a call to `memcpy`, which leaves WebAssembly.
-const SHORT: usize = 96;
 const BLOCK: usize = 16;
 const WINDOW: usize = 3 * BLOCK;
 
 type Fill<'a> = dyn Fn(Range<usize>, &[u32], &mut [u8]) + 'a;
 
-/// `extend_from_slice`, for bytes that are mostly few.
+/// `extend_from_slice`, for bytes that are mostly few. Blocks of a fixed size beat `memcpy`, which leaves WebAssembly.
 pub fn append_bytes(out: &mut Vec<u8>, bytes: &[u8]) {
+    /// The two blocks may overlap.
     #[inline(always)]
-    fn in_blocks<const N: usize>(out: &mut Vec<u8>, bytes: &[u8]) {
-        let (end, (blocks, _)) = (out.len() + bytes.len(), bytes[..bytes.len() - 1].as_chunks::<N>());
-        blocks.iter().for_each(|block| out.extend_from_slice(block));
-        // The last block overlaps the one before.
-        out.truncate(end - N);
-        out.extend_from_slice(&bytes[bytes.len() - N..][..N]);
+    fn copy_ends<const N: usize>(to: &mut [MaybeUninit<u8>], from: &[u8]) {
+        let last = from.len() - N;
+        to[..N].write_copy_of_slice(&from[..N]);
+        to[last..][..N].write_copy_of_slice(&from[last..][..N]);
     }
-    match bytes.len() {
-        ..4 => bytes.iter().for_each(|&byte| out.push(byte)),
-        4..BLOCK => in_blocks::<4>(out, bytes),
-        BLOCK..=SHORT => in_blocks::<BLOCK>(out, bytes),
-        _ => out.extend_from_slice(bytes),
+    let length = bytes.len();
+    out.reserve(length);
+    let room = &mut out.spare_capacity_mut()[..length];
+    match length {
+        0 => {}
+        1 => copy_ends::<1>(room, bytes),
+        2..4 => copy_ends::<2>(room, bytes),
+        4..8 => copy_ends::<4>(room, bytes),
+        8..16 => copy_ends::<8>(room, bytes),
+        16..32 => copy_ends::<16>(room, bytes),
+        32..64 => copy_ends::<32>(room, bytes),
+        64..=128 => copy_ends::<64>(room, bytes),
+        _ => _ = room.write_copy_of_slice(bytes),
     }
+    // SAFETY: each arm has written all of `room`.
+    unsafe { out.set_len(out.len() + length) }
+}
+
+/// The same in every run, and for tables that live in memory only.
+#[inline]
+pub fn hash_bytes(bytes: &[u8]) -> u64 {
+    let mut hasher = FoldHasher::with_seed(0, SharedSeed::global_fixed());
+    hasher.write(bytes);
+    hasher.finish()
 }
 
 /// Copies `length` bytes, or a whole window if that is quicker.
@@ -252,8 +272,7 @@ mod tests {
 
     #[test]
     fn strings_of_every_length_survive_copying() {
-        let strings =
-            Vec::from_iter((0..2 * SHORT as u8).map(|length| Vec::from_iter(length / 4..length / 4 + length)));
+        let strings = Vec::from_iter((0..200_u8).map(|length| Vec::from_iter(length / 4..length / 4 + length)));
         let backwards = Vec::from_iter((0..strings.len() as u32).rev());
         let column = StringColumn::from_iter(&strings);
         let joined = StringColumn::concat_rows(&[column.slice(1..9), column.take(&backwards).slice(0..8)], 8);

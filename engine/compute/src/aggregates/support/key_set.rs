@@ -1,10 +1,9 @@
 //! A set that remembers the order of arrival, from which ClickHouse's slot order can be worked out when it is needed.
 
-use std::hash::BuildHasher;
 use std::rc::Rc;
 
 use super::slots::Slots;
-use crate::types::{StringBuilder, U256};
+use crate::types::{StringBuilder, U256, hash_bytes};
 
 pub type KeySet<K> = Set<Vec<K>>;
 pub type ByteSet = Set<StringBuilder>;
@@ -197,6 +196,6 @@ impl Key for U256 {
 impl Key for [u8] {
     #[inline]
     fn quick_hash(&self) -> usize {
-        foldhash::fast::FixedState::default().hash_one(self) as usize
+        hash_bytes(self) as usize
     }
 }

@@ -1,13 +1,8 @@
 //! Gives each distinct string an id.
 
-use std::hash::Hasher;
-
-use foldhash::SharedSeed;
-use foldhash::fast::FoldHasher;
-
 use super::NO_GROUP;
 use super::numbers::NumberTable;
-use crate::types::StringColumn;
+use crate::types::{StringColumn, hash_bytes};
 
 /// Strings are numbered by their hashes, and compared afterwards. In such separate loops, cache misses overlap.
 #[derive(Debug, Default)]
@@ -21,7 +16,7 @@ pub struct StringTable {
 impl StringTable {
     /// The id of each string. One that is new gets [`NO_GROUP`], unless it `inserts`.
     pub fn ids(&mut self, strings: &StringColumn, inserts: bool) -> Vec<u32> {
-        self.ids_by(&Vec::from_iter(strings.iter().map(hash_of)), strings, inserts)
+        self.ids_by(&Vec::from_iter(strings.iter().map(hash_bytes)), strings, inserts)
     }
 
     fn ids_by(&mut self, hashes: &[u64], strings: &StringColumn, inserts: bool) -> Vec<u32> {
@@ -65,13 +60,6 @@ impl StringTable {
         let kept = self.pieces[piece as usize].get(row as usize);
         std::ptr::eq(kept, string) || kept == string
     }
-}
-
-#[inline]
-fn hash_of(string: &[u8]) -> u64 {
-    let mut hasher = FoldHasher::with_seed(0, SharedSeed::global_fixed());
-    hasher.write(string);
-    hasher.finish()
 }
 
 #[cfg(test)]
