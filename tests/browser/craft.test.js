@@ -134,6 +134,8 @@ pageTest('a thousand parts are tiles, and a range of them merges', async (playgr
   await playground.run(`CREATE TABLE t (k UInt32) ENGINE = MergeTree ORDER BY k;
     INSERT INTO t SELECT number FROM numbers(1000) SETTINGS max_block_size = 1, min_insert_block_size_rows = 0, min_insert_block_size_bytes = 0;`);
   assert.equal((await playground.parts('t')).length, 1000);
+  await page.getByRole('button', { name: 'all_1000_1000_0: 1 row' }).waitFor();
+  assert.equal(new Set(await playground.parts('t')).size, await page.locator('.dots > [data-part]').count());
   await page.locator('[data-part="all_3_3_0"]').click();
   await page.locator('[data-part="all_40_40_0"]').click({ modifiers: ['Shift'] });
   await playground.click('Finish merge');

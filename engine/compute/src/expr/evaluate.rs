@@ -5,11 +5,11 @@ use std::rc::Rc;
 
 use foldhash::HashMap;
 
-use super::{Call, Expr, ExprKind};
+use super::{Call, Expr, ExprKind, Set};
 use crate::error;
 use crate::error::Result;
 use crate::runtime::memory;
-use crate::types::{Block, Column, DataType, GroupIndex, NO_GROUP, rows_where};
+use crate::types::{Block, Column, DataType, NO_GROUP, rows_where};
 
 impl Expr {
     /// Only the columns in [`Expr::inputs`] are touched.
@@ -158,10 +158,8 @@ impl<'a> Frame<'a> {
             return call.function.call_with_lambda(&lambda, &self.evaluate_each(&call.arguments[1..])?, self.rows);
         }
         if let Some((needle, texts)) = as_choice_of_texts(call) {
-            let mut index = GroupIndex::default();
-            index.insert(&[texts], call.arguments.len());
-            let found = index.find(&[self.evaluate(needle)?], self.rows);
-            return Ok(found.iter().map(|&entry| u8::from(entry != NO_GROUP)).collect());
+            let set = Set::of(&Block::new(vec![texts], call.arguments.len()));
+            return Ok(set.find(vec![self.evaluate(needle)?], self.rows, false));
         }
         let columns = if short_circuits(call) { self.branches(call)? } else { self.evaluate_each(&call.arguments)? };
         call.function.call(&columns, self.rows)

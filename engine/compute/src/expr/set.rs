@@ -167,8 +167,6 @@ impl Membership {
         let needle_type = needle.data_type();
         let none = Block::new(key_types(needle_type).iter().map(Column::empty).collect(), 0);
         let members = if members.is_empty() { none } else { Block::concat(members) };
-        let mut index = GroupIndex::default();
-        let rows = members.keep(&index.insert(&members.columns, members.rows).first_rows);
         let propagates_null = needle_type.is_nullable() && !self.matches_nulls;
         if propagates_null && *needle_type.base() == DataType::Nothing {
             return Ok(Expr::constant(DataType::null(), Value::Null));
@@ -177,12 +175,18 @@ impl Membership {
         if needle_type.is_low_cardinality() {
             result = DataType::LowCardinality(Rc::new(result));
         }
-        let set = Set { rows, index: RefCell::new(index), needle_is_tuple: is_tuple(needle_type), propagates_null };
+        let set = Set { needle_is_tuple: is_tuple(needle_type), propagates_null, ..Set::of(&members) };
         Expr::new(ExprKind::In { needle, set: Rc::new(set), negated: self.negated }, result).fold()
     }
 }
 
 impl Set {
+    pub(super) fn of(members: &Block) -> Self {
+        let mut index = GroupIndex::default();
+        let rows = members.keep(&index.insert(&members.columns, members.rows).first_rows);
+        Self { rows, index: RefCell::new(index), needle_is_tuple: false, propagates_null: false }
+    }
+
     pub(super) fn split_needle(&self, needle: Column) -> Vec<Column> {
         if self.needle_is_tuple { needle.elements().to_vec() } else { vec![needle] }
     }
@@ -197,7 +201,7 @@ impl Set {
         let found = match (&needles[..], &self.rows.columns[..]) {
             ([Column::Numbers(numbers)], [members])
                 if members.len() <= FEW_MEMBERS
-                    && numbers.primitive().bytes() <= 8
+                    && numbers.primitive().is_narrow()
                     && !numbers.primitive().is_float() =>
             {
                 let (numbers, mut found) = (numbers.convert::<u64>(), vec![u8::from(negated); rows]);

@@ -89,7 +89,7 @@ fn compare(call: &Call) -> Result<Kernel> {
                     call.constant(at).map_or(primitive_of(&types[at]).bytes() <= 4, |value| fits(value, Primitive::I32))
                 };
                 let stays_narrow = |at: usize| {
-                    types[at].scale() == scale && primitive_of(&types[at]).bytes() <= 8 || is_small(at) && scale <= 9
+                    types[at].scale() == scale && primitive_of(&types[at]).is_narrow() || is_small(at) && scale <= 9
                 };
                 Some(Decimal { precision: if stays_narrow(0) && stays_narrow(1) { 18 } else { 76 }, scale })
             }
@@ -112,7 +112,7 @@ fn compare(call: &Call) -> Result<Kernel> {
 fn compare_with_text(call: &Call, at: usize) -> Result<Kernel> {
     let (other, test, name) = (call.type_of(1 - at), Test::named(call.name), call.name);
     let text = call.bytes(at).map_or(&[][..], trim_zeros);
-    let is_narrow_integer = other.is_integer() && *other != DataType::Bool && primitive_of(other).bytes() <= 8;
+    let is_narrow_integer = other.is_integer() && *other != DataType::Bool && primitive_of(other).is_narrow();
     let target = if is_narrow_integer { &DataType::Int128 } else { other };
     let mismatch =
         || error!(TypeMismatch, "Cannot compare the string '{}' with a value of type {other}", call.text(at));

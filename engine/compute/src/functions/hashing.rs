@@ -166,7 +166,7 @@ impl Hasher<'_> {
 
 fn is_plain_number(data_type: &DataType) -> bool {
     let is_scaled = matches!(data_type, DataType::Decimal { .. } | DataType::DateTime64 { .. });
-    !is_scaled && data_type.primitive().is_some_and(|primitive| primitive.bytes() <= 8)
+    !is_scaled && data_type.primitive().is_some_and(|primitive| primitive.is_narrow())
 }
 
 pub(super) fn hashable_types(call: &Call) -> Result<Vec<DataType>> {

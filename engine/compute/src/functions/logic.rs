@@ -108,7 +108,7 @@ fn is_condition(data_type: &DataType) -> bool {
     let base = data_type.base();
     *base == DataType::Nothing
         || base.is_float()
-        || (base.is_integer() && base.primitive().is_some_and(|of| of.bytes() <= 8))
+        || (base.is_integer() && base.primitive().is_some_and(|of| of.is_narrow()))
 }
 
 fn truth_type(call: &Call) -> DataType {

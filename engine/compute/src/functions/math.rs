@@ -228,7 +228,7 @@ fn to_steps(result: DataType, steps: &'static [u16]) -> Result<Kernel> {
 
 fn width_bucket(call: &Call) -> Result<Kernel> {
     let count = primitive_of(call.type_of(3));
-    call.require(!count.is_signed() && count.bytes() <= 8)?;
+    call.require(!count.is_signed() && count.is_narrow())?;
     Kernel::per_row(Primitive::integer((2 * count.bytes()).min(8), false).into(), |row| {
         let [number, low, high, count] = [0, 1, 2, 3].map(|at| row.float(at));
         if count == 0.0 || number.is_nan() || !low.is_finite() || !high.is_finite() {

@@ -150,7 +150,7 @@ fn merge_tree(
             return Err(error!(BadArguments, "SAMPLE BY {key} must be part of the primary key").at(sample.span));
         }
         let is_unsigned =
-            |of: &DataType| of.is_integer() && of.primitive().is_some_and(|of| !of.is_signed() && of.bytes() <= 8);
+            |of: &DataType| of.is_integer() && of.primitive().is_some_and(|of| !of.is_signed() && of.is_narrow());
         if !is_unsigned(key.expressions[0].data_type()) {
             return Err(error!(IllegalTypeOfColumnForFilter, "SAMPLE BY needs an unsigned integer").at(sample.span));
         }

@@ -178,7 +178,7 @@ impl SelectScope<'_> {
             if !is_fitting {
                 bail!(InvalidWithFillExpression, "{data_type} cannot be filled from or to {given}");
             }
-            let is_narrow = base.is_integer() && base.primitive().is_some_and(|primitive| primitive.bytes() <= 8);
+            let is_narrow = base.is_integer() && base.primitive().is_some_and(|primitive| primitive.is_narrow());
             if is_narrow && bound.as_constant().is_some_and(|value| *value > Value::Int(i64::MAX)) {
                 bail!(ArgumentOutOfBound, "FROM and TO of WITH FILL must fit an Int64");
             }

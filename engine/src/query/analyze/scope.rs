@@ -108,7 +108,7 @@ impl<'a> SelectScope<'a> {
             DataType::Nothing => Ok(condition),
             number
                 if number.is_float()
-                    || number.is_integer() && number.primitive().is_some_and(|own| own.bytes() <= 8) =>
+                    || number.is_integer() && number.primitive().is_some_and(|own| own.is_narrow()) =>
             {
                 Ok(condition)
             }

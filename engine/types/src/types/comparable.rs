@@ -14,7 +14,7 @@ pub enum Comparable {
 impl Comparable {
     pub fn new(column: &Column) -> Self {
         match column.plain() {
-            Column::Numbers(numbers) if numbers.primitive().bytes() <= 8 => match numbers.primitive() {
+            Column::Numbers(numbers) if numbers.primitive().is_narrow() => match numbers.primitive() {
                 Primitive::F32 | Primitive::F64 => Self::Floats(numbers.convert()),
                 Primitive::U64 => Self::Unsigned(numbers.convert()),
                 _ => Self::Signed(numbers.convert()),

@@ -213,6 +213,11 @@ impl Primitive {
         matches!(self, Self::F32 | Self::F64)
     }
 
+    /// Up to 64 bits.
+    pub const fn is_narrow(self) -> bool {
+        self.bytes() <= 8
+    }
+
     /// Floats count as signed.
     pub const fn is_signed(self) -> bool {
         !matches!(self, Self::U8 | Self::U16 | Self::U32 | Self::U64 | Self::U128 | Self::U256)

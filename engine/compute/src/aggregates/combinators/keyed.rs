@@ -52,11 +52,7 @@ pub fn resample(combination: &Combination) -> Result<Bound> {
     let nested = combination.nested_with(parameters, arguments)?;
     let is_whole =
         key.is_integer() || matches!(key.plain(), DataType::Date | DataType::DateTime(_) | DataType::Enum(_));
-    call.require(
-        key,
-        is_whole && key.primitive().is_some_and(|key| key.bytes() <= 8),
-        "a whole number to resample by",
-    )?;
+    call.require(key, is_whole && key.primitive().is_some_and(|key| key.is_narrow()), "a whole number to resample by")?;
     let [Some(start), Some(end), Some(step)] = bounds.each_ref().map(|bound| bound.value.as_integer()) else {
         bail!(BadGet, "The start, end and step of {} must be whole numbers", call.name)
     };

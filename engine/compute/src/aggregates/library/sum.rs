@@ -23,7 +23,7 @@ pub(super) use with_accumulator;
 pub fn accumulator(sum_type: &DataType) -> Primitive {
     match primitive_of(sum_type) {
         float if float.is_float() => Primitive::F64,
-        integer if integer.bytes() <= 8 => Primitive::U64,
+        integer if integer.is_narrow() => Primitive::U64,
         integer => Primitive::integer(integer.bytes(), true),
     }
 }

@@ -199,7 +199,7 @@ fn read_nested(data_type: &DataType, input: &mut &[u8]) -> Result<Value> {
 /// Reads the next value of each of `inputs`, a tuple's element at a time, and without boxing the usual kinds.
 fn read_nested_column(data_type: &DataType, inputs: &mut [&[u8]]) -> Result<Column> {
     let rows = inputs.len();
-    match (data_type.plain(), data_type.primitive().filter(|primitive| primitive.bytes() <= 8)) {
+    match (data_type.plain(), data_type.primitive().filter(|primitive| primitive.is_narrow())) {
         (DataType::Tuple(tuple), _) => {
             let elements = tuple.types.iter().map(|of| read_nested_column(of, inputs));
             Ok(Column::tuple(elements.collect::<Result<Vec<_>>>()?, rows))

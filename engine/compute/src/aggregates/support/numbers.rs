@@ -24,7 +24,7 @@ pub fn primitive_of(data_type: &DataType) -> Primitive {
 
 /// Whether the type is stored as numbers of at most 64 bits.
 pub fn is_narrow(data_type: &DataType) -> bool {
-    data_type.primitive().is_some_and(|primitive| primitive.bytes() <= 8)
+    data_type.primitive().is_some_and(|primitive| primitive.is_narrow())
 }
 
 /// The type that `sum` gives.

@@ -114,7 +114,7 @@ impl RandomTable {
             DataType::Float32 => (0..rows).map(|_| f32::from_bits(random.next() as u32)).collect(),
             DataType::Float64 => (0..rows).map(|_| f64::from_bits(random.next())).collect(),
             other => match other.primitive() {
-                Some(primitive) if primitive.bytes() <= 8 => each(&|| Value::UInt(random.next())),
+                Some(primitive) if primitive.is_narrow() => each(&|| Value::UInt(random.next())),
                 Some(_) => each(&|| Value::big_int(wide())),
                 None => return Err(Error::unsupported(format_args!("generateRandom for {other}"))),
             },

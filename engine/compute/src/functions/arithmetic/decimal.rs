@@ -34,7 +34,7 @@ pub(super) fn bind(call: &Call, operator: Operator) -> Result<Kernel> {
     let storage = if operator == IntDiv { Primitive::integer(primitive_of(types[0]).bytes(), true) } else { storage };
     let result = if operator == IntDiv { storage.into() } else { DataType::Decimal { precision, scale } };
     let has_small_factors = shifts.iter().all(|&shift| shift <= 18);
-    let is_narrow = bytes <= 8 && has_small_factors && types.iter().all(|of| primitive_of(of).bytes() <= 8);
+    let is_narrow = bytes <= 8 && has_small_factors && types.iter().all(|of| primitive_of(of).is_narrow());
     let factors = shifts.map(power_of_ten);
 
     macro_rules! compute {
@@ -111,7 +111,7 @@ fn exactly_as_i64(column: &Column) -> Option<Buffer<i64>> {
             let fit = numbers.iter().all(|&number| i64::try_from(number).is_ok());
             fit.then(|| numbers.iter().map(|&number| number as i64).collect())
         }
-        Column::Numbers(numbers) if numbers.primitive().bytes() <= 8 => {
+        Column::Numbers(numbers) if numbers.primitive().is_narrow() => {
             let converted = numbers.convert::<i64>();
             (numbers.primitive().is_signed() || converted.iter().all(|&number| number >= 0)).then_some(converted)
         }

@@ -68,7 +68,7 @@ pub(super) fn divide(operator: Operator, types: [Primitive; 2], left: &Column, r
         });
     }
     if let Some(divisor) = constant.and_then(|divisor| i64::try_from(divisor).ok())
-        && types[0].bytes() <= 8
+        && types[0].is_narrow()
     {
         return Ok(match operator {
             _ if !types[0].is_signed() && is_quotient => map_numbers(left, |number: u64| number / divisor as u64),
@@ -128,7 +128,7 @@ pub(super) fn guarded(call: &Call) -> Result<Kernel> {
         let number = |of: &DataType, number| Operand::constant(of, &Value::Int(number), rows);
         let mut is_illegal = apply("equals", &[divisor.clone(), number(&DataType::UInt8, 0)], environment)?;
         let dividend = primitive_of(&operands[0].data_type);
-        if name != "divide" && operands[0].data_type.is_integer() && dividend.is_signed() && dividend.bytes() <= 8 {
+        if name != "divide" && operands[0].data_type.is_integer() && dividend.is_signed() && dividend.is_narrow() {
             let least = number(&DataType::Int64, -1 << (8 * dividend.bytes() - 1));
             let is_least = apply("equals", &[operands[0].clone(), least], environment)?;
             let is_minus_one = apply("equals", &[divisor.clone(), number(&DataType::Int8, -1)], environment)?;

@@ -109,7 +109,7 @@ pub(super) fn concat(call: &Call) -> Result<Kernel> {
 fn range(call: &Call) -> Result<Kernel> {
     const MOST_ELEMENTS: i128 = 500_000_000;
     let element = primitive_of(&supertype(&call.types())?);
-    call.require(element.bytes() <= 8)?;
+    call.require(element.is_narrow())?;
     Kernel::new(DataType::array(element.into()), move |columns, rows| {
         let (mut runs, mut offsets, mut total) = (Vec::with_capacity(rows), vec![0], 0);
         let arguments = Vec::from_iter(columns.iter().map(Column::numbers::<i64>));

@@ -111,7 +111,7 @@ impl Call<'_> {
         self.require_count((fewest..=most).contains(&self.count()))?;
         for (index, (argument, letter)) in self.arguments.iter().zip(letters(signature)).enumerate() {
             let base = argument.data_type.base();
-            let is_narrow = base.primitive().is_some_and(|primitive| primitive.bytes() <= 8);
+            let is_narrow = base.primitive().is_some_and(|primitive| primitive.is_narrow());
             self.require(match letter.to_ascii_lowercase() {
                 b'i' => base.is_integer() && is_narrow,
                 b'n' => (base.is_integer() || base.is_float()) && is_narrow,

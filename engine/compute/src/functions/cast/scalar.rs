@@ -134,7 +134,7 @@ impl Caster<'_> {
             }
             _ if source.is_float() && !target.is_float() => {
                 let floats = column.numbers::<f64>();
-                if target.bytes() <= 8 && floats.iter().fold(true, |all, number| all & (number.abs() < 2_147_483_648.0))
+                if target.is_narrow() && floats.iter().fold(true, |all, number| all & (number.abs() < 2_147_483_648.0))
                 {
                     return Ok(convert(&floats.iter().map(|&number| number as i32).collect(), target));
                 }
@@ -253,7 +253,7 @@ fn rescale(from: u8, to: u8, target: Primitive) -> Box<dyn Fn(Value) -> Read<Val
 
 /// [`rescale`] in 64 bits, or `None` unless every result is sure to fit both those and the target.
 fn rescale_narrow(column: &Column, source: Primitive, from: u8, to: u8, target: Primitive) -> Option<Column> {
-    let factor = 10_i64.checked_pow(from.abs_diff(to).into()).filter(|_| source.bytes() <= 8)?;
+    let factor = 10_i64.checked_pow(from.abs_diff(to).into()).filter(|_| source.is_narrow())?;
     let growth = if from < to { factor as f64 } else { 1.0 / factor as f64 };
     let most = 2_f64.powi((8 * target.bytes() as i32 - 1).min(62));
     let least = if target.is_signed() { -most } else { 0.0 };

@@ -256,7 +256,7 @@ fn time_slots(call: &Call) -> Result<Kernel> {
     }
     call.require(!call.type_of(0).is_date() && *call.type_of(1) == DataType::UInt32)?;
     call.require(
-        call.types()[2..].iter().all(|of| of.primitive().is_some_and(|of| !of.is_signed() && of.bytes() <= 8)),
+        call.types()[2..].iter().all(|of| of.primitive().is_some_and(|of| !of.is_signed() && of.is_narrow())),
     )?;
     Kernel::new(DataType::array(call.type_of(0).clone()), |columns, rows| {
         let (all, mut offsets, mut slots) = (Rows::new(columns), vec![0], Vec::new());

@@ -65,8 +65,11 @@ pub(super) const FUNCTIONS: &[Definition] = &[
             let kernel = rewrite(move |row, out| {
                 let start = out.len();
                 append_bytes(out, row.bytes(0));
-                if unit == Unit::Characters && !out[start..].is_ascii() {
-                    out[start..].chunk_by_mut(|_, &next| !super::starts_character(next)).for_each(<[u8]>::reverse);
+                if unit == Unit::Characters {
+                    // Within the ASCII at the start there is nothing to turn round.
+                    let ascii = 8 * out[start..].as_chunks::<8>().0.iter().take_while(|word| word.is_ascii()).count();
+                    let rest = &mut out[start + ascii.saturating_sub(1)..];
+                    rest.chunk_by_mut(|_, &next| !super::starts_character(next)).for_each(<[u8]>::reverse);
                 }
                 out[start..].reverse();
             });

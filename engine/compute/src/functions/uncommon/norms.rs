@@ -83,7 +83,7 @@ fn power(call: &Call) -> Result<f64> {
 /// ClickHouse adds up arrays of Float32 in that type, and in an order that depends on the processor.
 fn check_elements(call: &Call, count: usize) -> Result<()> {
     let elements = Vec::from_iter((0..count).map(|at| element_of(call, at)));
-    call.require(elements.iter().all(|of| (of.is_integer() || of.is_float()) && primitive_of(of).bytes() <= 8))?;
+    call.require(elements.iter().all(|of| (of.is_integer() || of.is_float()) && primitive_of(of).is_narrow()))?;
     if elements.iter().all(|of| **of == Float32) {
         return Err(Error::unsupported(format_args!("{} of Array(Float32)", call.name)));
     }

@@ -9,7 +9,7 @@ use crate::{bail, error};
 
 pub const FUNCTIONS: &[Definition] = &[define("printf", "s|x*", |call| {
     let is_native =
-        |of: &DataType| (of.is_integer() || of.is_float()) && of.primitive().is_some_and(|of| of.bytes() <= 8);
+        |of: &DataType| (of.is_integer() || of.is_float()) && of.primitive().is_some_and(|of| of.is_narrow());
     call.require(
         *call.type_of(0) == DataType::String && call.types().iter().all(|of| of.is_string() || is_native(of)),
     )?;

@@ -108,7 +108,7 @@ fn prevents_simplifying(expr: &Expr) -> bool {
 }
 
 fn values_of(data_type: &DataType) -> Interval {
-    let Some(primitive) = data_type.primitive().filter(|of| data_type.is_integer() && of.bytes() <= 8) else {
+    let Some(primitive) = data_type.primitive().filter(|of| data_type.is_integer() && of.is_narrow()) else {
         return Interval::EVERYTHING;
     };
     let most = u64::MAX >> (64 - 8 * primitive.bytes() + usize::from(primitive.is_signed()));

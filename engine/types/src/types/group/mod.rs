@@ -105,7 +105,7 @@ impl<'a> Pass<'a> {
                 Lane { values: dictionary.codes.iter().map(|&code| values[code as usize]).collect(), bits }
             }
             Column::Dictionary(_) => self.lane(&column.plain()),
-            Column::Numbers(numbers) if numbers.primitive().bytes() <= 8 => number_lane(numbers),
+            Column::Numbers(numbers) if numbers.primitive().is_narrow() => number_lane(numbers),
             Column::Strings(strings) => self.string_lane(strings),
             Column::Tuple(elements, rows) => self.lane_of_all(elements, *rows),
             Column::Nullable(nullable) => {

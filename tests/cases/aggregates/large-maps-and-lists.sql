@@ -1,0 +1,24 @@
+-- Maps with more keys than are sorted by comparison, lists of tuples, and grouping sets over keys that repeat.
+CREATE TABLE t ENGINE = MergeTree ORDER BY n AS SELECT number AS n, toInt32(intHash32(number) % 150) - 70 AS k, number % 3 AS g FROM numbers(600);
+SELECT sumMap([k], [n]), minMap([toString(k)], [n]) FROM t;
+SELECT maxMap([toDecimal128(k, 2)], [n]), sumMap([toInt256(k)], [1]) FROM t;
+SELECT sumMap([multiIf(n = 9, -0., n = 11, inf, k / 4)], [1]) FROM t;
+SELECT sumMap([nullIf(k, 3)], [1]) FROM t;
+SELECT sumMap([reinterpretAsUUID(sipHash128(k))], [n]).2, sumMap([toIPv6(concat(hex(toUInt16(k)), '::1'))], [n]).2 FROM t;
+SELECT g, sumMap(map(k, n)), avgMap(map(toString(k), n)) FROM t GROUP BY g ORDER BY g;
+SELECT countMap(map(toFixedString(toString(k), 3), n)), maxMap(map(reinterpretAsUUID(sipHash128(k)), n)) FROM t WHERE n < 200;
+SELECT uniqExactMapMerge(s), sumMapMerge(a) FROM (SELECT uniqExactMapState(map(k, n % 5)) AS s, sumMapState([k], [1]) AS a FROM t GROUP BY g);
+SELECT sumForEachMerge(s) FROM (SELECT sumForEachState(range(n % 90)) AS s FROM t GROUP BY g);
+SELECT groupArray((n, toString(k), toDateTime64(n, 3, 'UTC'), toDecimal128(k, 1), nullIf(g, 1), [g], (toFloat32(k), toLowCardinality(toString(g))), toIPv6('::1'), toFixedString('ab', 3), g = 1)) FROM t WHERE n < 4;
+SELECT groupArray(toInt128(k)), groupArray(toDate32(n)), groupArray(toDecimal32(k, 2)), groupArray(toFixedString(toString(g), 2)), groupArray(tuple()) FROM t WHERE n < 4;
+SELECT arraySort(groupUniqArray((g, toString(g)))), arraySort(groupUniqArray([g, 1])), arraySort(groupUniqArray(toInt256(g))) FROM t;
+SELECT g, k > 0 AS up, toString(n % 2) AS odd, count(), sum(n), min(k) FROM t GROUP BY CUBE(g, up, odd) ORDER BY ALL SETTINGS max_block_size = 250;
+SELECT g, k > 0 AS up, n % 2 AS odd, uniqExact(k) FROM t GROUP BY GROUPING SETS ((g), (up), (odd), (g, odd), ()) ORDER BY ALL SETTINGS group_by_use_nulls = 1;
+SELECT reverseUTF8(concat(repeat('a', n), 'bжc€d')) FROM t WHERE n < 18 ORDER BY n;
+CREATE TABLE d (k UInt8, v String, w UInt8) ENGINE = MergeTree ORDER BY intDiv(k, 2);
+INSERT INTO d VALUES (0, 'a', 1), (1, 'a', 1), (2, 'a', 1), (4, 'b', 1), (4, 'c', 1), (6, 'z', 1);
+INSERT INTO d VALUES (0, 'a', 1), (4, 'c', 2), (4, 'b', 1), (8, 'z', 1);
+OPTIMIZE TABLE d FINAL DEDUPLICATE;
+SELECT * FROM d ORDER BY ALL;
+OPTIMIZE TABLE d FINAL DEDUPLICATE BY k, v;
+SELECT * FROM d ORDER BY ALL;
