@@ -22,3 +22,9 @@ SELECT * FROM n;
 SELECT * FROM t;
 SELECT CAST('12345.6' AS Decimal(5,2));
 SELECT CAST(12345.6 AS Decimal(5,2));
+SELECT s, toDecimal64OrZero(s, 2), toDecimal128OrNull(s, 4), CAST(s AS Nullable(Decimal(9, 3))), toFloat64OrNull(s), toDateTime64OrNull(concat('170000000', s), 3, 'UTC') FROM (SELECT arrayJoin(['10.0.0.1', '1.2.3', '1.2.', '1..2', '..1', '..', '1.2.3.4e1', '-1.5.5', '1.5.5x', '1e1.5', '1.2.3e']) AS s) ORDER BY s;
+SELECT toDecimal64('12.34.56', 3), JSONExtract('"1.2.3"', 'Decimal(9, 3)');
+INSERT INTO t (d) VALUES (1.2.3);
+INSERT INTO t (d) FORMAT CSV 4..5
+;
+SELECT d FROM t ORDER BY d;

@@ -105,22 +105,23 @@ pub(super) fn read_float(text: &mut &[u8], is_single: bool) -> Read<f64> {
     if text.first().is_some_and(u8::is_ascii_digit)
         || !["infinity", "inf", "nan"].iter().any(|word| eat_word(text, word))
     {
-        read_digits(text);
+        read_digits(text, u8::is_ascii_digit);
     }
     let number = str::from_utf8(&start[..start.len() - text.len()]).unwrap_or_default();
     let parsed = if is_single { number.parse::<f32>().map(f64::from) } else { number.parse() };
     parsed.map_err(|_| Code::CannotParseNumber)
 }
 
-/// The number times 10^`scale`, truncated.
-pub(super) fn read_decimal(text: &mut &[u8], precision: u8, scale: u8) -> Read<I256> {
+/// The number times 10^`scale`, truncated. ClickHouse skips any point after the first, so 1.2.3 is 1.23.
+pub(super) fn read_decimal(text: &mut &[u8], precision: u8, scale: u8) -> Read<Value> {
     if text.is_empty() {
         return Err(Code::AttemptToReadAfterEof);
     }
     let is_negative = eat_if(text, |first| matches!(first, b'+' | b'-')) == Some(b'-');
-    let (whole, fraction, exponent) = read_digits(text);
+    let (whole, fraction, exponent) = read_digits(text, |byte| byte.is_ascii_digit() || *byte == b'.');
     let kept = (whole.len() as i64 + exponent + i64::from(scale)).max(0) as usize;
-    let digits = whole.iter().chain(fraction).chain(std::iter::repeat(&b'0')).take(kept);
+    let digits =
+        whole.iter().chain(fraction.iter().filter(|&&byte| byte != b'.')).chain(std::iter::repeat(&b'0')).take(kept);
     let (mut small, mut large) = (0_i64, I256::ZERO);
     for (index, digit) in digits.skip_while(|&&digit| digit == b'0').enumerate() {
         match index {
@@ -129,8 +130,8 @@ pub(super) fn read_decimal(text: &mut &[u8], precision: u8, scale: u8) -> Read<I
             _ => large = large * 10 + I256::from(digit - b'0'),
         }
     }
-    let size = large + I256::from(small);
-    Ok(if is_negative { -size } else { size })
+    let (small, large) = if is_negative { (-small, -large) } else { (small, large) };
+    Ok(if precision <= 18 { Value::Int(small) } else { Value::big_int(large) })
 }
 
 /// The value of at most 18 digits.
@@ -140,9 +141,9 @@ pub fn digits_value(digits: &[u8]) -> i64 {
 }
 
 /// The digits before and after the point, and the exponent.
-fn read_digits<'a>(text: &mut &'a [u8]) -> (&'a [u8], &'a [u8], i64) {
+fn read_digits<'a>(text: &mut &'a [u8], in_fraction: impl Fn(&u8) -> bool) -> (&'a [u8], &'a [u8], i64) {
     let whole = eat_while(text, u8::is_ascii_digit);
-    let fraction = if eat(text, b'.') { eat_while(text, u8::is_ascii_digit) } else { &[] };
+    let fraction = if eat(text, b'.') { eat_while(text, in_fraction) } else { &[] };
     let mut rest = *text;
     if eat_word(&mut rest, "e") {
         let is_negative = eat_if(&mut rest, |first| matches!(first, b'+' | b'-')) == Some(b'-');

@@ -9,7 +9,7 @@ use super::{Json, JsonIndex, JsonKind, Read, eat, eat_while, eat_word, read_date
 use crate::error::{Code, Error, Result};
 use crate::runtime::Environment;
 use crate::types::time::Zone;
-use crate::types::{ColumnBuilder, DataType, I256, Primitive, VARIANT_NULL, Value};
+use crate::types::{ColumnBuilder, DataType, Primitive, VARIANT_NULL, Value};
 
 /// 1900-01-01, which ClickHouse gives for a Date32 that it cannot make sense of.
 const DATE32_FALLBACK: i64 = -25_567;
@@ -145,7 +145,7 @@ impl Parser {
             DataType::Decimal { precision, scale } => {
                 let precision =
                     if self.keeps_precision { *precision } else { crate::types::widest_precision(primitive.bytes()) };
-                Value::big_int(read_decimal(text, precision, *scale)?).wrap_to(primitive)
+                read_decimal(text, precision, *scale)?.wrap_to(primitive)
             }
             DataType::Bool => match &eat_while(text, u8::is_ascii_alphanumeric).to_ascii_lowercase()[..] {
                 b"true" | b"1" | b"t" | b"yes" | b"y" | b"on" | b"enable" | b"enabled" => Value::UInt(1),
@@ -198,9 +198,9 @@ impl Parser {
     fn read_unquoted(&self, text: &mut &[u8]) -> Read<Value> {
         match &self.base {
             DataType::DateTime(_) => {
-                Ok(Value::UInt(read_decimal(text, 18, 0)?.clamp(I256::ZERO, u32::MAX.into()).as_u64()))
+                Ok(Value::UInt(read_decimal(text, 18, 0)?.to::<i64>().clamp(0, u32::MAX.into()) as u64))
             }
-            DataType::DateTime64 { scale, .. } => Ok(Value::Int(read_decimal(text, 19, *scale)?.as_i64())),
+            DataType::DateTime64 { scale, .. } => Ok(Value::Int(read_decimal(text, 19, *scale)?.to())),
             _ => self.read_scalar(text),
         }
     }
