@@ -19,7 +19,7 @@ use crate::spotlight::light_class;
 use crate::widgets::{dom, use_gradual_count};
 
 /// Laying out a thousand at once would hold a click up for three frames. Those still to come are only named in the DOM.
-const DOTS_PER_FRAME: usize = 128;
+const DOTS_PER_FRAME: usize = 64;
 const NAME_HINT: &str = "A part: sorted rows that were written together and never change. Its name gives its \
     partition, its first and last block, and its level, which rises with each merge.";
 
