@@ -52,8 +52,13 @@ pub trait Aggregate: 'static {
     }
 
     /// See [`States::over_frames`].
-    fn over_frames(&self, _arguments: &[Column], _frames: &[Range<usize>]) -> Option<Result<Column>> {
+    fn over_frames(&self, _arguments: &[Column], _frames: &[Range<usize>], _only_grow: bool) -> Option<Result<Column>> {
         None
+    }
+
+    /// See [`States::longest_followed_frame`].
+    fn longest_followed_frame(&self) -> usize {
+        0
     }
 }
 
@@ -89,8 +94,12 @@ impl<A: Aggregate> States for StateColumn<A> {
         self.aggregate.add_masked(&mut self.states[group as usize], arguments, keep)
     }
 
-    fn over_frames(&self, arguments: &[Column], frames: &[Range<usize>]) -> Option<Result<Column>> {
-        self.aggregate.over_frames(arguments, frames)
+    fn over_frames(&self, arguments: &[Column], frames: &[Range<usize>], only_grow: bool) -> Option<Result<Column>> {
+        self.aggregate.over_frames(arguments, frames, only_grow)
+    }
+
+    fn longest_followed_frame(&self) -> usize {
+        self.aggregate.longest_followed_frame()
     }
 
     fn merge(&mut self, grouping: Grouping, other: &dyn States) -> Result<()> {

@@ -3,12 +3,12 @@
 use std::net::IpAddr;
 
 use super::arithmetic::primitive_of;
-use super::binding::{Call, Definition, Kernel, Operand, apply, define};
+use super::binding::{Call, Definition, Kernel, Operand, apply, define, zip_numbers};
 use crate::error;
 use crate::error::Result;
 use crate::types::DataType::{self, FixedString, Ipv4, Ipv6, UInt8, UInt16, UInt32, Uuid};
-use crate::types::Value;
 use crate::types::text::{Parser, write_octets};
+use crate::types::{Column, Value};
 
 pub(super) const FUNCTIONS: &[Definition] = &[
     define("IPv4NumToString", "x", |call| {
@@ -57,9 +57,17 @@ pub(super) const FUNCTIONS: &[Definition] = &[
         let address = if call.name.starts_with("IPv4") { Ipv4 } else { Ipv6 };
         call.require(*call.type_of(0) == address || (address == Ipv4 && *call.type_of(0) == UInt32))?;
         let bits = 8 * primitive_of(&address).bytes() as u32;
-        Kernel::per_row(DataType::tuple(vec![address; 2]), move |row| {
-            let (address, mask) = (row.value(0).to::<u128>(), host_mask(bits, row.value(1).to()));
-            Ok(Value::Tuple([address & !mask, address | mask].map(|end| Value::big_uint(end.into())).into()))
+        Kernel::new(DataType::tuple(vec![address; 2]), move |columns, rows| {
+            let ends = [0, u128::MAX].map(|host| {
+                let end = |address: u128, prefix: u128| address ^ ((address ^ host) & host_mask(bits, prefix as u8));
+                match bits {
+                    32 => zip_numbers(&columns[0], &columns[1], |address: u64, prefix| {
+                        end(address.into(), prefix.into()) as u32
+                    }),
+                    _ => zip_numbers(&columns[0], &columns[1], end),
+                }
+            });
+            Ok(Column::tuple(ends, rows))
         })
     }),
     define("UUIDStringToNum", "s", |call| parse(call, Uuid, FixedString(16), uuid_bytes)),

@@ -1,11 +1,12 @@
 //! Operations on the bits of integers.
 
 use super::arithmetic::{primitive_of, wide};
-use super::binding::{Call, Definition, Kernel, Row, define, map_numbers, zip_numbers};
+use super::binding::{Call, Definition, Kernel, define, map_numbers, zip_numbers};
 use super::cast::convert;
 use super::conversion::write_stored;
 use crate::bail;
 use crate::error::Result;
+use crate::runtime::memory;
 use crate::types::text::write_integer;
 use crate::types::{Column, DataType, I256, Primitive, U256, Value};
 
@@ -44,24 +45,17 @@ pub(super) const FUNCTIONS: &[Definition] = &[
         let distance = |left: u64, right: u64| (left ^ right).count_ones() as u8;
         Kernel::new(DataType::UInt8, move |columns, _| Ok(zip_numbers(&columns[0], &columns[1], distance)))
     }),
-    define("bitPositionsToArray", "w", |call| {
-        let width = width(call);
-        Kernel::per_row(DataType::array(DataType::UInt64), move |row| {
-            Ok(Value::Array(set_bits(row, width).map(|bit| Value::UInt(bit.into())).collect()))
-        })
-    }),
-    define("bitmaskToArray", "w", |call| {
-        let width = width(call);
-        Kernel::per_row(DataType::array(call.type_of(0).clone()), move |row| {
-            Ok(Value::Array(set_bits(row, width).map(|bit| Value::big_uint(U256::ONE << bit)).collect()))
-        })
-    }),
+    define("bitPositionsToArray", "w", |call| for_set_bits(call, DataType::UInt64, U256::from)),
+    define("bitmaskToArray", "w", |call| for_set_bits(call, call.type_of(0).clone(), |bit| U256::ONE << bit)),
     define("bitmaskToList", "w", |call| {
         let (width, primitive) = (width(call), primitive_of(call.type_of(0)));
+        let powers = Vec::from_iter((0..width).map(|bit| Value::big_uint(U256::ONE << bit).wrap_to(primitive)));
         Kernel::per_string(move |row, out| {
-            for (index, bit) in set_bits(row, width).enumerate() {
+            let mut bits = Vec::new();
+            push_set_bits(row.value(0).to(), width, &mut bits);
+            for (index, bit) in bits.into_iter().enumerate() {
                 out.extend((index > 0).then_some(b','));
-                write_integer(&Value::big_uint(U256::ONE << bit).wrap_to(primitive), out);
+                write_integer(&powers[bit as usize], out);
             }
             Ok(())
         })
@@ -85,9 +79,29 @@ fn width(call: &Call) -> u32 {
     8 * primitive_of(call.type_of(0)).bytes() as u32
 }
 
-fn set_bits(row: Row, width: u32) -> impl Iterator<Item = u32> + use<> {
-    let bits = row.value(0).to::<U256>();
-    (0..width).filter(move |&bit| (bits >> bit) & 1 == 1)
+fn push_set_bits(number: U256, width: u32, positions: &mut Vec<u32>) {
+    for (bytes, first) in number.to_le_bytes().as_chunks().0.iter().zip((0..width).step_by(64)) {
+        let mut word = u64::from_le_bytes(*bytes) & (u64::MAX >> 64_u32.saturating_sub(width));
+        while word != 0 {
+            positions.push(first + word.trailing_zeros());
+            word &= word - 1;
+        }
+    }
+}
+
+/// An array with an element for each bit that is set, from the lowest.
+fn for_set_bits(call: &Call, element: DataType, of_bit: fn(u32) -> U256) -> Result<Kernel> {
+    let width = width(call);
+    let elements = convert(&(0..width).map(of_bit).collect(), primitive_of(&element));
+    Kernel::new(DataType::array(element), move |columns, rows| {
+        let (mut offsets, mut positions) = (vec![0], Vec::new());
+        for row in 0..rows {
+            push_set_bits(columns[0].value(row).to(), width, &mut positions);
+            offsets.push(positions.len() as u32);
+        }
+        memory::reserve(positions.len() as u64 * elements.memory_bytes() / u64::from(width))?;
+        Ok(Column::array(offsets, elements.take(&positions)))
+    })
 }
 
 fn result_of(call: &Call) -> Primitive {

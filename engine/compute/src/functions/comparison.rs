@@ -146,11 +146,16 @@ fn compare_stored(test: Test, types: &[DataType], columns: &[Column]) -> Column 
         _ => supertype(&[own.into(), other.into()]).ok()?.primitive(),
     });
     let by_value = || {
-        let outcome = |row| match (left.value(row), right.value(row)) {
+        let outcome = |left: &Value, right: &Value| match (left, right) {
             (Value::Float(nan), _) | (_, Value::Float(nan)) if nan.is_nan() => u8::from(test.is_negated),
-            (left, right) => test.of(left.cmp(&right), Ordering::Equal),
+            _ => test.of(left.cmp(right), Ordering::Equal),
         };
-        (0..left.len()).map(outcome).collect()
+        let constant = matches!(right, Column::Constant(..)).then(|| right.value(0));
+        let of_row = |row| match &constant {
+            Some(right) => outcome(&left.value(row), right),
+            None => outcome(&left.value(row), &right.value(row)),
+        };
+        (0..left.len()).map(of_row).collect()
     };
     let Some(common) = common else { return by_value() };
     with_primitive!(narrow: common, T => zip_numbers(left, right, |left: T, right| test.of(left, right)), else by_value())

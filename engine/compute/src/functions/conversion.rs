@@ -5,7 +5,7 @@ use super::binding::{Call, Definition, Kernel, Operand, Row, apply, bare, define
 use super::cast::{fits, to_strings, trim_zeros};
 use super::{CastMode, Monotonicity, cast_with, check_cast};
 use crate::error::{Code, Error, Result};
-use crate::types::text::{Parser, power_of_ten, read_date_time, write_decimal};
+use crate::types::text::{Parser, power_of_ten, read_date_time, write_decimal, write_fixed};
 use crate::types::time::Zone;
 use crate::types::{Column, DataType, EnumType, I256, Native, Primitive, Value, widest_precision};
 use crate::{bail, with_numbers, with_primitive};
@@ -314,7 +314,7 @@ fn to_decimal_string(call: &Call) -> Result<Kernel> {
             bail!(CannotPrintFloatOrDoubleNumber, "toDecimalString writes at most 77 digits after the point")
         };
         if let Value::Float(number) = row.value(0) {
-            out.extend(format!("{number:.*}", digits as usize).to_lowercase().bytes());
+            write_fixed(number, digits as usize, out);
             return Ok(());
         }
         let (start, units, unit) =

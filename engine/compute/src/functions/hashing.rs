@@ -3,13 +3,14 @@
 use md5::{Digest, Md5};
 use sha2::{Sha224, Sha256, Sha384, Sha512, Sha512_256};
 
-use super::binding::{Call, Definition, Kernel, define, map_numbers};
+use super::binding::{Call, Definition, Kernel, define, expand, map_numbers};
 use super::conversion::write_stored;
 use super::hash::{CITY_MULTIPLIER, city_hash64, hash128_to_64, int_hash32, int_hash64, sip_hash64, sip_hash128};
 use crate::bail;
 use crate::error::{Error, Result};
+use crate::runtime::memory;
 use crate::types::DataType::{self, FixedString, Int32, UInt32, UInt64};
-use crate::types::{Column, Primitive, Value};
+use crate::types::{Column, DictionaryColumn, Numbers, Primitive, Value, rows_where};
 
 pub(super) const FUNCTIONS: &[Definition] = &[
     define("intHash32", "x", |call| {
@@ -101,16 +102,18 @@ const NO_VALUES: u128 = 0xE28D_BDE7_FE22_E41C;
 const NULL: u128 = 0x5715_F196_CBEA_7A40_C58A_D2DA_03D9_A871;
 
 impl Hasher<'_> {
-    /// The hash of all the values in a row.
-    pub fn of_row(self, columns: &[Column], row: usize, types: &[DataType], scratch: &mut Vec<u8>) -> u128 {
-        let all =
-            columns.iter().zip(types).fold(None, |so_far, (column, of)| self.add(so_far, column, row, of, scratch));
-        all.unwrap_or(NO_VALUES)
+    /// For each row, the hash of all its values.
+    pub fn of_rows(self, columns: &[Column], rows: usize, types: &[DataType]) -> Result<Vec<u128>> {
+        self.add_all(None, columns, rows, types)
     }
 
-    fn join(self, before: Option<u128>, next: u128) -> Option<u128> {
-        let Some(before) = before else { return Some(next & (u128::MAX >> (128 - 8 * self.bytes))) };
-        Some(match self.combine {
+    fn cut(self, hash: u128) -> u128 {
+        hash & (u128::MAX >> (128 - 8 * self.bytes))
+    }
+
+    #[inline]
+    fn join(self, before: u128, next: u128) -> u128 {
+        match self.combine {
             Combine::City => hash128_to_64(before as u64, next as u64).into(),
             Combine::Farm => {
                 let mix = |bits: u64, shift: u32| (bits ^ bits >> shift).wrapping_mul(CITY_MULTIPLIER);
@@ -119,48 +122,94 @@ impl Hasher<'_> {
             }
             Combine::Mix => self.of_integer(before as u64) ^ next,
             Combine::Rehash => {
-                (self.hash)(&[&before.to_le_bytes()[..self.bytes], &next.to_le_bytes()[..self.bytes]].concat())
+                let mut both = [0; 32];
+                both[..16].copy_from_slice(&before.to_le_bytes());
+                both[self.bytes..][..16].copy_from_slice(&next.to_le_bytes());
+                (self.hash)(&both[..2 * self.bytes])
             }
-        })
+        }
+    }
+
+    fn join_each(self, so_far: Option<&[u128]>, mut next: Vec<u128>) -> Vec<u128> {
+        next.iter_mut().zip(so_far.unwrap_or_default()).for_each(|(next, &before)| *next = self.join(before, *next));
+        next
     }
 
     fn of_integer(self, number: u64) -> u128 {
         if self.bytes == 8 { int_hash64(number).into() } else { int_hash32(number).into() }
     }
 
-    /// Joins one value to the hash so far. A tuple's elements count as arguments of their own.
-    fn add(
+    fn add_all(
         self,
-        so_far: Option<u128>,
-        column: &Column,
-        row: usize,
-        data_type: &DataType,
-        scratch: &mut Vec<u8>,
-    ) -> Option<u128> {
-        match column.locate(row) {
-            (Column::Strings(strings), row) => self.join(so_far, (self.hash)(strings.get(row))),
-            (Column::Nullable(nullable), row) if nullable.nulls[row] != 0 => self.join(so_far, self.join(None, NULL)?),
-            (Column::Nullable(nullable), row) => self.add(so_far, &nullable.values, row, data_type.base(), scratch),
-            (Column::Tuple(elements, _), _) if elements.is_empty() => so_far.or(self.join(None, NO_VALUES)),
-            (Column::Tuple(elements, _), row) => elements
-                .iter()
-                .zip(data_type.children())
-                .fold(so_far, |so_far, (element, of)| self.add(so_far, element, row, of, scratch)),
-            (Column::Array(array), row) => {
-                let (DataType::Array(element) | DataType::Map(element)) = data_type else { return so_far };
-                let start = self.join(so_far, self.of_integer(array.range(row).len() as u64));
-                array
-                    .range(row)
-                    .fold(start, |so_far, at| self.join(so_far, self.add(None, &array.values, at, element, scratch)?))
-            }
-            (plain, row) => {
-                scratch.clear();
-                write_stored(plain, row, data_type, scratch);
-                let is_mixed = self.mixes_numbers && is_plain_number(data_type);
-                let number = || scratch.iter().rev().fold(0, |number, &byte| number << 8 | u64::from(byte));
-                self.join(so_far, if is_mixed { self.of_integer(number()) } else { (self.hash)(scratch) })
-            }
+        so_far: Option<&[u128]>,
+        columns: &[Column],
+        rows: usize,
+        types: &[DataType],
+    ) -> Result<Vec<u128>> {
+        let mut latest: Option<Vec<u128>> = None;
+        for (column, of) in columns.iter().zip(types) {
+            latest = Some(self.add(latest.as_deref().or(so_far), column, of)?);
         }
+        Ok(latest.or(so_far.map(Vec::from)).unwrap_or_else(|| vec![self.cut(NO_VALUES); rows]))
+    }
+
+    /// Joins each row's value to its hash so far. A tuple's elements count as arguments of their own.
+    fn add(self, so_far: Option<&[u128]>, column: &Column, data_type: &DataType) -> Result<Vec<u128>> {
+        let rows = column.len();
+        memory::reserve(2 * size_of::<u128>() as u64 * rows as u64)?;
+        let own = match column {
+            Column::Constant(entries, _) | Column::Dictionary(DictionaryColumn { values: entries, .. }) => {
+                if entries.len() > rows || !matches!(**entries, Column::Strings(_) | Column::Numbers(_)) {
+                    return self.add(so_far, &expand(column)?, data_type);
+                }
+                let hashes = self.add(None, entries, data_type)?;
+                (0..rows).map(|row| hashes[column.locate(row).1]).collect()
+            }
+            Column::Nullable(nullable) => {
+                let mut hashes = self.add(so_far, &nullable.values, data_type.base())?;
+                for row in rows_where(&nullable.nulls).into_iter().map(|row| row as usize) {
+                    hashes[row] = so_far.map_or(self.cut(NULL), |so_far| self.join(so_far[row], self.cut(NULL)));
+                }
+                return Ok(hashes);
+            }
+            Column::Tuple(elements, _) => return self.add_all(so_far, elements, rows, data_type.children()),
+            Column::Array(array) => {
+                let (DataType::Array(element) | DataType::Map(element)) = data_type else {
+                    unreachable!("the type is stored as arrays")
+                };
+                let elements = self.add(None, &array.values, element)?;
+                let lengths = array.ranges().map(|range| self.of_integer(range.len() as u64)).collect();
+                let mut hashes = self.join_each(so_far, lengths);
+                for (hash, range) in hashes.iter_mut().zip(array.ranges()) {
+                    *hash = elements[range].iter().fold(*hash, |before, &next| self.join(before, next));
+                }
+                return Ok(hashes);
+            }
+            Column::Strings(strings) => strings.iter().map(self.hash).collect(),
+            Column::Numbers(numbers) if self.mixes_numbers && is_plain_number(data_type) => {
+                bits_of(numbers).into_iter().map(|bits| self.of_integer(bits)).collect()
+            }
+            _ => {
+                let mut bytes = Vec::new();
+                let hash = |row| {
+                    bytes.clear();
+                    write_stored(column, row, data_type, &mut bytes);
+                    (self.hash)(&bytes)
+                };
+                (0..rows).map(hash).collect()
+            }
+        };
+        Ok(self.join_each(so_far, own))
+    }
+}
+
+/// Padded with zeros.
+fn bits_of(numbers: &Numbers) -> Vec<u64> {
+    let mask = u64::MAX >> (64 - 8 * numbers.primitive().bytes());
+    match numbers {
+        Numbers::F32(floats) => floats.iter().map(|float| float.to_bits().into()).collect(),
+        Numbers::F64(floats) => floats.iter().map(|float| float.to_bits()).collect(),
+        integers => integers.convert::<u64>().iter().map(|integer| integer & mask).collect(),
     }
 }
 
@@ -178,20 +227,26 @@ pub(super) fn hashable_types(call: &Call) -> Result<Vec<DataType>> {
 }
 
 pub(super) fn of_anything(call: &Call, bytes: usize, combine: Combine, hash: fn(&[u8]) -> u128) -> Result<Kernel> {
-    let (types, primitive) = (hashable_types(call)?, Primitive::integer(bytes, false));
-    let mixes_numbers = matches!(call.name, "cityHash64" | "farmFingerprint64");
-    let kernel = Kernel::new(if bytes == 16 { FixedString(16) } else { primitive.into() }, move |columns, rows| {
+    let (types, mixes_numbers) = (hashable_types(call)?, matches!(call.name, "cityHash64" | "farmFingerprint64"));
+    let kernel = Kernel::new(type_of_hash(bytes), move |columns, rows| {
         if mixes_numbers && matches!(types[..], [DataType::UInt8 | DataType::UInt16 | UInt32 | UInt64]) {
             return Ok(map_numbers(&columns[0], int_hash64));
         }
-        let (hasher, mut scratch) = (Hasher { bytes, combine, hash: &hash, mixes_numbers }, Vec::new());
-        let hashes = Vec::from_iter((0..rows).map(|row| hasher.of_row(columns, row, &types, &mut scratch)));
-        Ok(match bytes {
-            16 => Column::Strings(hashes.iter().map(|hash| hash.to_le_bytes()).collect()),
-            _ => super::cast::convert(&hashes.iter().map(|&hash| hash as u64).collect(), primitive),
-        })
+        let hasher = Hasher { bytes, combine, hash: &hash, mixes_numbers };
+        Ok(as_column(&hasher.of_rows(columns, rows, &types)?, bytes))
     });
     kernel?.infallible()
+}
+
+pub(super) fn type_of_hash(bytes: usize) -> DataType {
+    if bytes == 16 { FixedString(16) } else { Primitive::integer(bytes, false).into() }
+}
+
+pub(super) fn as_column(hashes: &[u128], bytes: usize) -> Column {
+    match bytes {
+        16 => Column::Strings(hashes.iter().map(|hash| hash.to_le_bytes()).collect()),
+        _ => super::cast::convert(&hashes.iter().map(|&hash| hash as u64).collect(), Primitive::integer(bytes, false)),
+    }
 }
 
 fn murmur3_128(bytes: &[u8]) -> u128 {

@@ -8,7 +8,7 @@ use crate::bail;
 use crate::error::Result;
 use crate::types::DataType::{self, Float64, Int8, UInt8, UInt16, UInt64};
 use crate::types::text::power_of_ten;
-use crate::types::{Column, I256, Primitive, U256, Value, supertype};
+use crate::types::{Column, I256, Primitive, U256, Value, first_where, sort_items, supertype};
 
 pub(super) const FUNCTIONS: &[Definition] = &[
     define("round roundBankers floor ceil trunc", "r|i", round).keeping_wrappers(),
@@ -205,23 +205,25 @@ fn round_down(call: &Call) -> Result<Kernel> {
     let common = supertype(&[call.type_of(0).clone(), call.type_of(1).children()[0].clone()])?;
     call.require(common.is_number())?;
     call.after_casts(vec![common.clone(), DataType::array(common.clone())], &|call| {
-        let steps = call.constant(1).map_or(&[][..], Value::elements).to_vec();
-        let Some(least) = steps.iter().min().cloned() else {
-            bail!(IllegalColumn, "The array given to roundDown must not be empty")
-        };
+        let mut steps = call.constant(1).map_or(&[][..], Value::elements).to_vec();
+        if steps.is_empty() {
+            bail!(IllegalColumn, "The array given to roundDown must not be empty");
+        }
+        sort_items(&mut steps, &Value::cmp);
         Kernel::per_row(common.clone(), move |row| {
             let number = row.value(0);
-            Ok(steps.iter().filter(|step| **step <= number).max().unwrap_or(&least).clone())
+            Ok(steps[first_where(1..steps.len(), |at| steps[at] > number) - 1].clone())
         })
     })
 }
 
 fn to_steps(result: DataType, steps: &'static [u16]) -> Result<Kernel> {
-    let is_age = result == UInt8;
-    let kernel = Kernel::per_row(result, move |row| {
-        let step = steps.iter().rev().find(|&&step| f64::from(step) <= row.float(0)).copied().unwrap_or(0);
-        // Every minor counts as 17.
-        Ok(Value::UInt(if is_age && step == 1 { 17 } else { step.into() }))
+    // Every minor counts as 17.
+    let answers = [0].iter().chain(steps).map(|&step| if result == UInt8 && step == 1 { 17 } else { step });
+    let answers = convert(&answers.collect(), primitive_of(&result));
+    let kernel = Kernel::new(result, move |columns, _| {
+        let passed = |&number: &f64| steps.iter().map(|&step| u32::from(f64::from(step) <= number)).sum();
+        Ok(answers.take(&Vec::from_iter(columns[0].numbers().iter().map(passed))))
     });
     Ok(kernel?.ordered(Monotonicity::RISING))
 }

@@ -78,10 +78,15 @@ pub trait States: Any {
         false
     }
 
-    /// The result for each of a window's frames, without a state for each. Neither end of the frames moves back. Most
-    /// aggregates decline.
-    fn over_frames(&self, _arguments: &[Column], _frames: &[Range<usize>]) -> Option<Result<Column>> {
+    /// The result for each of a window's frames, without a state for each. Neither end of the frames moves back, and
+    /// if they `only_grow`, a state from earlier frames is at hand instead. Most aggregates decline.
+    fn over_frames(&self, _arguments: &[Column], _frames: &[Range<usize>], _only_grow: bool) -> Option<Result<Column>> {
         None
+    }
+
+    /// [`Self::over_frames`] never declines sliding frames of up to this many rows.
+    fn longest_followed_frame(&self) -> usize {
+        0
     }
 
     /// Merges each state of `rows` but the first into a copy of the one before it, in turn.

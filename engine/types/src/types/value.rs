@@ -100,6 +100,20 @@ impl Value {
         }
     }
 
+    #[inline(never)]
+    fn compare_others(&self, other: &Self) -> Ordering {
+        match (self, other) {
+            (Self::Int(left), Self::Int(right)) => left.cmp(right),
+            (Self::UInt(_) | Self::Int(_), Self::UInt(_) | Self::Int(_)) => self.as_integer().cmp(&other.as_integer()),
+            (Self::BigInt(left), Self::BigInt(right)) => left.cmp(right),
+            (Self::Bytes(left), Self::Bytes(right)) => left.cmp(right),
+            (Self::State(left), Self::State(right)) => Self::state_bytes(&**left).cmp(&Self::state_bytes(&**right)),
+            (Self::Null, _) | (_, Self::Null) => self.is_null().cmp(&other.is_null()),
+            _ if self.is_number() && other.is_number() => self.compare_numbers(other),
+            _ => self.elements().cmp(other.elements()),
+        }
+    }
+
     fn compare_numbers(&self, other: &Self) -> Ordering {
         match (self, other) {
             (Self::Float(left), Self::Float(right)) => {
@@ -136,22 +150,6 @@ impl Ord for Value {
         match (self, other) {
             (Self::UInt(left), Self::UInt(right)) => left.cmp(right),
             _ => self.compare_others(other),
-        }
-    }
-}
-
-impl Value {
-    #[inline(never)]
-    fn compare_others(&self, other: &Self) -> Ordering {
-        match (self, other) {
-            (Self::Int(left), Self::Int(right)) => left.cmp(right),
-            (Self::UInt(_) | Self::Int(_), Self::UInt(_) | Self::Int(_)) => self.as_integer().cmp(&other.as_integer()),
-            (Self::BigInt(left), Self::BigInt(right)) => left.cmp(right),
-            (Self::Bytes(left), Self::Bytes(right)) => left.cmp(right),
-            (Self::State(left), Self::State(right)) => Self::state_bytes(&**left).cmp(&Self::state_bytes(&**right)),
-            (Self::Null, _) | (_, Self::Null) => self.is_null().cmp(&other.is_null()),
-            _ if self.is_number() && other.is_number() => self.compare_numbers(other),
-            _ => self.elements().cmp(other.elements()),
         }
     }
 }

@@ -8,7 +8,7 @@ use crate::aggregates::call::Bound;
 use crate::aggregates::support::items::{ItemFormat, Numbers};
 use crate::aggregates::support::value_set::{ValueSet, ValueSets};
 use crate::error::Result;
-use crate::types::{AggregateFunction, Chip, Column, ColumnBuilder, DataType, Grouping, Picture, StateWriter, Value};
+use crate::types::{AggregateFunction, Chip, Column, DataType, Grouping, Picture, StateWriter, Value};
 
 struct Distinct {
     sets: ValueSets,
@@ -29,13 +29,10 @@ pub fn bind(combination: &Combination) -> Result<Bound> {
 }
 
 impl Distinct {
-    fn results(&self, states: &[Rc<ValueSet>]) -> Result<Column> {
-        let (mut values, mut groups) = (ColumnBuilder::new(&self.sets.format.data_type), Vec::new());
-        for (group, set) in (0..).zip(states) {
-            set.keys().iter().for_each(|item| values.push(&self.sets.format.value(item)));
-            groups.resize(groups.len() + set.len(), group);
-        }
-        let values = values.finish();
+    fn results<'a>(&self, states: &'a [Rc<ValueSet>]) -> Result<Column> {
+        let list = |group: usize, push: &mut dyn FnMut(&'a [u8])| states[group].keys().iter().for_each(push);
+        let sets = self.sets.format.arrays(states.len(), &list)?.arrays();
+        let (values, groups) = (sets.values.clone(), sets.owners());
         let arguments = if self.nested.signature.arguments.len() == 1 { [values].into() } else { values.elements() };
         let mut nested = self.nested.states(states.len());
         nested.add(Grouping::Each(&groups), &arguments)?;

@@ -44,6 +44,8 @@ impl DeltaSum {
         let (from, to) = (&earlier.last[0], &later.first[0]);
         let rise = match (from, to) {
             (Value::Float(from), Value::Float(to)) => Value::Float((to - from).max(0.0)),
+            (Value::UInt(from), Value::UInt(to)) => Value::UInt(to.saturating_sub(*from)),
+            (Value::Int(from), Value::Int(to)) => Value::UInt(to.max(from).abs_diff(*from)),
             _ if from < to => to.to::<crate::types::U256>().wrapping_sub(from.to()).to_value(),
             _ => Value::Null,
         };

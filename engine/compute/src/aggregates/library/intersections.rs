@@ -1,6 +1,6 @@
 use super::prelude::*;
 use crate::aggregates::support::show::{list_chip, list_picture};
-use crate::types::sort_items;
+use crate::types::{SortKey, sort};
 
 pub const INTERSECTIONS: Family = Family {
     names: "maxIntersections maxIntersectionsPosition",
@@ -52,16 +52,16 @@ impl Aggregate for Intersections {
     }
 
     fn finalize(&self, edges: &Self::State) -> Result<Value> {
-        let mut edges = edges.to_vec();
-        sort_items(&mut edges, &Edge::cmp);
-        let (mut open, mut most, mut position) = (0_i64, 0, Value::Null);
-        for (at, step) in edges {
-            open = open.wrapping_add(step);
+        let positions = Column::from_values(&self.data_type, edges.iter().map(|edge| &edge.0));
+        let keys = [positions, edges.iter().map(|edge| edge.1).collect()].map(SortKey::ascending);
+        let (mut open, mut most, mut position) = (0_i64, 0, &Value::Null);
+        for (at, step) in sort(&keys, edges.len(), usize::MAX).into_iter().map(|edge| &edges[edge as usize]) {
+            open = open.wrapping_add(*step);
             if open > most {
                 (most, position) = (open, at);
             }
         }
-        Ok(if self.gives_position { position } else { Value::UInt(most as u64) })
+        Ok(if self.gives_position { position.clone() } else { Value::UInt(most as u64) })
     }
 
     fn write(&self, edges: &Self::State, out: &mut StateWriter) {

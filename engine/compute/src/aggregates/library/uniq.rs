@@ -160,11 +160,15 @@ impl Aggregate for Uniq {
     }
 
     /// Until a sample is thinned out, its estimate is the number of its hashes.
-    fn over_frames(&self, arguments: &[Column], frames: &[Range<usize>]) -> Option<Result<Column>> {
+    fn over_frames(&self, arguments: &[Column], frames: &[Range<usize>], only_grow: bool) -> Option<Result<Column>> {
         let hashes = || self.hashes(arguments).into_iter().map(|hash| hash as u32).collect();
-        let counts = (!extend_a_long_frame(frames)).then(|| distinct_counts(hashes(), frames))?;
+        let counts = (!(only_grow && extend_a_long_frame(frames))).then(|| distinct_counts(hashes(), frames))?;
         let is_thinned = counts.iter().flatten().any(|&count| count > CAPACITY as u64);
         (!is_thinned).then(|| counts.map(Column::from))
+    }
+
+    fn longest_followed_frame(&self) -> usize {
+        CAPACITY
     }
 
     fn write(&self, sample: &Rc<Sample>, out: &mut StateWriter) {

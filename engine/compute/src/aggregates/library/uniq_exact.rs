@@ -90,9 +90,13 @@ impl<K: Key + Native> Aggregate for UniqExact<K> {
         Ok(Value::UInt(state.set.len() as u64))
     }
 
-    fn over_frames(&self, arguments: &[Column], frames: &[Range<usize>]) -> Option<Result<Column>> {
+    fn over_frames(&self, arguments: &[Column], frames: &[Range<usize>], only_grow: bool) -> Option<Result<Column>> {
         let keys = || (self.load)(&self.arguments, arguments).into();
-        (!extend_a_long_frame(frames)).then(|| distinct_counts(keys(), frames).map(Column::from))
+        (!(only_grow && extend_a_long_frame(frames))).then(|| distinct_counts(keys(), frames).map(Column::from))
+    }
+
+    fn longest_followed_frame(&self) -> usize {
+        usize::MAX
     }
 
     fn write(&self, state: &State<K>, out: &mut StateWriter) {

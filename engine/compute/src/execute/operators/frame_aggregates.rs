@@ -16,9 +16,7 @@ const FEWEST_IN_LANES: usize = 16;
 /// In how many frames a row must lie, on average, for sorting or numbering all rows to pay.
 const LEAST_OVERLAP_TO_FOLLOW: u64 = 8;
 
-const LONGEST_MERGED_FRAME: usize = 1 << 20;
-/// Past this, `quantile` samples its rows, and so cannot follow them.
-const LONGEST_FOLLOWED_FRAME: usize = 8192;
+const LONGEST_CHEAP_FRAME: usize = 1 << 20;
 
 /// A frame and its state, which a later frame extends if it starts at the same row.
 pub type Latest = Option<(Range<usize>, Box<dyn States>)>;
@@ -51,20 +49,19 @@ impl FrameAggregate<'_> {
     /// Sliding frames up to this long cost little more than short ones.
     pub fn longest_cheap_frame(&self) -> usize {
         if self.merges_exactly() {
-            return LONGEST_MERGED_FRAME;
+            return LONGEST_CHEAP_FRAME;
         }
-        let can_follow = self.function.states(0).over_frames(&self.rows(0..1), std::slice::from_ref(&(0..1))).is_some();
-        if can_follow { LONGEST_FOLLOWED_FRAME } else { 0 }
+        self.function.states(0).longest_followed_frame().min(LONGEST_CHEAP_FRAME)
     }
 
     /// For frames that overlap much, if the aggregate can follow rows into and out of them.
-    pub fn by_following(&self, frames: &[Range<usize>]) -> Option<Result<Column>> {
+    pub fn by_following(&self, frames: &[Range<usize>], only_grow: bool) -> Option<Result<Column>> {
         let span = frames[0].start..frames[frames.len() - 1].end;
         if rows_in(frames) <= LEAST_OVERLAP_TO_FOLLOW * span.len() as u64 {
             return None;
         }
         let frames = Vec::from_iter(frames.iter().map(|frame| frame.start - span.start..frame.end - span.start));
-        self.function.states(0).over_frames(&self.rows(span), &frames)
+        self.function.states(0).over_frames(&self.rows(span), &frames, only_grow)
     }
 
     /// For frames whose start moves.

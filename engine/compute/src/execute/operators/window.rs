@@ -119,14 +119,17 @@ impl Running {
             _ => return rows.end,
         };
         self.frames.clear();
-        let (mut cost, mut previous) = (0, 0..0);
+        let (mut cost, mut are_free) = (0, true);
         for frame in layout.frames(&self.call.frame, rows.clone()) {
-            cost += if frame == previous || frame.len() <= longest_free { 0 } else { frame.len() };
-            self.frames.push(frame.clone());
-            previous = frame;
-            if cost > FRAME_ROWS_PER_BLOCK {
-                break;
+            if self.frames.last() != Some(&frame) {
+                // With one frame that is too long, all those of the block are read row by row.
+                are_free &= frame.len() <= longest_free;
+                if !are_free && cost > FRAME_ROWS_PER_BLOCK as u64 {
+                    break;
+                }
+                cost += frame.len() as u64;
             }
+            self.frames.push(frame);
         }
         rows.start + self.frames.len()
     }
@@ -190,10 +193,11 @@ impl Running {
             frame_of_row.push(frames.len() as u32 - 1);
         }
         let aggregate = FrameAggregate { function, arguments: &self.arguments };
-        let results = match aggregate.by_following(&frames) {
+        let only_grow = self.call.frame.start.is_none();
+        let results = match aggregate.by_following(&frames, only_grow) {
             Some(results) => results?,
-            None if self.call.frame.start.is_some() => aggregate.over_sliding(&frames)?,
-            None => aggregate.over_growing(&frames, &mut self.latest)?,
+            None if only_grow => aggregate.over_growing(&frames, &mut self.latest)?,
+            None => aggregate.over_sliding(&frames)?,
         };
         match results {
             _ if frames.len() == rows => Ok(results),

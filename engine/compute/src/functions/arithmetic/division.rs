@@ -151,14 +151,21 @@ pub(super) fn common_divisor(call: &Call) -> Result<Kernel> {
             if left == 0 || right == 0 {
                 return Err(illegal_division());
             }
-            let (mut divisor, mut rest) = (left.wrapping_abs(), right.wrapping_abs());
-            while rest != 0 {
-                (divisor, rest) = (rest, divisor.wrapping_rem(rest));
-            }
+            let divisor = match [left, right].map(|number| u64::try_from(number.wrapping_abs())) {
+                [Ok(left), Ok(right)] => euclid(left, right).into(),
+                _ => euclid(left.wrapping_abs(), right.wrapping_abs()),
+            };
             Ok(if is_multiple { left.wrapping_div(divisor).wrapping_mul(right).wrapping_abs() } else { divisor })
         });
         Ok(convert(&computed?, result))
     })
+}
+
+fn euclid<T: Copy + Default + PartialEq + std::ops::Rem<Output = T>>(mut divisor: T, mut rest: T) -> T {
+    while rest != T::default() {
+        (divisor, rest) = (rest, divisor % rest);
+    }
+    divisor
 }
 
 pub(super) fn illegal_division() -> Error {

@@ -43,8 +43,8 @@ pub(super) const FUNCTIONS: &[Definition] = &[
     define("arraySort arrayReverseSort", "a*", sorted).with_lambda(),
     define("arrayCompact", "a*", |call| {
         over_results(call, call.type_of(0).clone(), |array, results| {
-            let ids = GroupIndex::default().insert(&[array.owners().into(), results], array.values.len()).ids;
-            keep(&array.offsets, &array.values, &|at| at == 0 || ids[at] != ids[at - 1])
+            let (owners, ids) = (array.owners(), GroupIndex::default().insert(&[results], array.values.len()).ids);
+            keep(&array.offsets, &array.values, &|at| at == 0 || (owners[at], ids[at]) != (owners[at - 1], ids[at - 1]))
         })
     })
     .with_lambda(),

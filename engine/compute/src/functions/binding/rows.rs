@@ -1,6 +1,6 @@
 //! A function's arguments, read a row at a time.
 
-use crate::types::{Column, DictionaryColumn, Numbers, Value};
+use crate::types::{Buffer, Column, DictionaryColumn, Numbers, Value};
 
 /// Looks once per block at how each argument is held, so that reading a row costs little.
 pub struct Rows<'a> {
@@ -19,7 +19,9 @@ enum View<'a> {
     Strings { offsets: &'a [u32], bytes: &'a [u8] },
     Entries { codes: &'a [u32], offsets: &'a [u32], bytes: &'a [u8] },
     ConstantBytes(&'a [u8]),
-    ConstantInteger(i64),
+    ConstantNumber(i64, f64),
+    Signed(Buffer<i64>),
+    Unsigned(&'a [u64]),
     Floats(&'a [f64]),
     Other,
 }
@@ -36,10 +38,14 @@ impl<'a> Rows<'a> {
             },
             Column::Constant(value, _) => match &**value {
                 Column::Strings(strings) => View::ConstantBytes(strings.get(0)),
-                Column::Numbers(numbers) => View::ConstantInteger(saturate(&numbers.value(0))),
+                Column::Numbers(numbers) => View::ConstantNumber(saturate(&numbers.value(0)), numbers.value(0).to()),
                 _ => View::Other,
             },
             Column::Numbers(Numbers::F64(floats)) => View::Floats(floats),
+            Column::Numbers(Numbers::U64(integers)) => View::Unsigned(integers),
+            Column::Numbers(numbers) if numbers.primitive().is_narrow() && !numbers.primitive().is_float() => {
+                View::Signed(numbers.convert())
+            }
             _ => View::Other,
         };
         Self { columns, views: columns.iter().map(view).collect() }
@@ -79,16 +85,19 @@ impl<'a> Row<'a> {
     pub fn integer_or(self, argument: usize, default: i64) -> i64 {
         match self.views.get(argument) {
             None => default,
-            Some(View::ConstantInteger(number)) => *number,
+            Some(View::ConstantNumber(number, _)) => *number,
+            Some(View::Signed(integers)) => integers[self.index],
+            Some(View::Unsigned(integers)) => integers[self.index].try_into().unwrap_or(i64::MAX),
             _ => Some(self.value(argument)).filter(|value| !value.is_null()).map_or(default, |value| saturate(&value)),
         }
     }
 
     pub fn float(self, argument: usize) -> f64 {
-        if let Some(View::Floats(floats)) = self.views.get(argument) {
-            floats[self.index]
-        } else {
-            self.value(argument).to()
+        match self.views.get(argument) {
+            Some(View::Floats(floats)) => floats[self.index],
+            Some(View::ConstantNumber(_, number)) => *number,
+            Some(View::Signed(integers)) => integers[self.index] as f64,
+            _ => self.value(argument).to(),
         }
     }
 

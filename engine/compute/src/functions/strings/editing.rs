@@ -123,20 +123,7 @@ pub(super) const FUNCTIONS: &[Definition] = &[
             Ok(())
         })
     }),
-    define("translate translateUTF8", "sSS", |call| {
-        let unit = Unit::of(call.name);
-        if unit.count(call.bytes(2).unwrap_or_default()) > unit.count(call.bytes(1).unwrap_or_default()) {
-            bail!(BadArguments, "{} has more replacements than characters to replace", call.name);
-        }
-        rewrite(move |row, out| {
-            let (from, to) = (Vec::from_iter(unit.split(row.bytes(1))), Vec::from_iter(unit.split(row.bytes(2))));
-            for letter in unit.split(row.bytes(0)) {
-                out.extend(
-                    from.iter().rposition(|known| *known == letter).map_or(letter, |at| to.get(at).unwrap_or(&&[][..])),
-                );
-            }
-        })
-    }),
+    define("translate translateUTF8", "sSS", translate),
     define("overlay overlayUTF8", "ssi|i", |call| {
         let unit = Unit::of(call.name);
         rewrite(move |row, out| {
@@ -200,6 +187,31 @@ pub(super) fn rewrite(function: impl Fn(Row, &mut Vec<u8>) + 'static) -> Result<
         Ok(())
     });
     kernel?.infallible()
+}
+
+fn translate(call: &Call) -> Result<Kernel> {
+    let unit = Unit::of(call.name);
+    let [from, to] = [1, 2].map(|at| StringColumn::from_iter(unit.split(call.bytes(at).unwrap_or_default())));
+    if to.len() > from.len() {
+        bail!(BadArguments, "{} has more replacements than characters to replace", call.name);
+    }
+    let write = move |letter: &[u8], out: &mut Vec<u8>| match (0..from.len()).rfind(|&at| from.get(at) == letter) {
+        Some(at) => append_bytes(out, if at < to.len() { to.get(at) } else { &[] }),
+        None => append_bytes(out, letter),
+    };
+    let byte_for_byte: [Option<u8>; 256] = std::array::from_fn(|byte| {
+        let mut written = Vec::new();
+        write(&[byte as u8], &mut written);
+        (written.len() == 1).then(|| written[0])
+    });
+    rewrite(move |row, out| {
+        for letter in unit.split(row.bytes(0)) {
+            match *letter {
+                [byte] if let Some(byte) = byte_for_byte[usize::from(byte)] => out.push(byte),
+                _ => write(letter, out),
+            }
+        }
+    })
 }
 
 fn lengths(column: &Column) -> impl Iterator<Item = u32> + use<> {

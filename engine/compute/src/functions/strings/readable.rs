@@ -3,7 +3,7 @@
 use crate::bail;
 use crate::error::Result;
 use crate::functions::binding::{Call, Definition, Kernel, Row, define};
-use crate::types::text::{Style, Writer, write_padded};
+use crate::types::text::{Style, Writer, write_fixed, write_float, write_integer};
 use crate::types::{DataType, Value, append_bytes};
 
 pub(super) const FUNCTIONS: &[Definition] = &[
@@ -26,18 +26,22 @@ pub(super) const FUNCTIONS: &[Definition] = &[
 const QUANTITIES: &str = ", thousand, million, billion, trillion, quadrillion, quintillion, sextillion, septillion, \
     octillion, nonillion, decillion, undecillion, duodecillion";
 
-/// In nanoseconds. A month is 30.5 days.
-const TIME_UNITS: [(&str, f64); 9] = [
-    ("years", 365.0 * 86_400e9),
-    ("months", 30.5 * 86_400e9),
-    ("days", 86_400e9),
-    ("hours", 3_600e9),
-    ("minutes", 60e9),
-    ("seconds", 1e9),
-    ("milliseconds", 1e6),
-    ("microseconds", 1e3),
-    ("nanoseconds", 1.0),
+/// A name, how many seconds the unit lasts, and how many of it a second holds.
+type TimeUnit = (&'static str, u64, u64);
+
+/// A month is 30.5 days.
+const TIME_UNITS: [TimeUnit; 9] = [
+    ("years", 365 * 86_400, 1),
+    ("months", 61 * 43_200, 1),
+    ("days", 86_400, 1),
+    ("hours", 3_600, 1),
+    ("minutes", 60, 1),
+    ("seconds", 1, 1),
+    ("milliseconds", 1, 1_000),
+    ("microseconds", 1, 1_000_000),
+    ("nanoseconds", 1, NANOSECONDS),
 ];
+const NANOSECONDS: u64 = 1_000_000_000;
 
 /// As in `1.23 million`.
 pub fn readable_quantity(number: f64) -> String {
@@ -65,17 +69,9 @@ fn write_in_units(mut number: f64, step: f64, units: &str, digits: usize, out: &
     while let Some(larger) = (number.abs() >= step).then(|| units.next()).flatten() {
         (number, unit) = (number / step, larger);
     }
-    let hundredths = number * 100.0;
-    // Exact formatting is slow, and needed only next to a half.
-    if digits == 2 && number.is_sign_positive() && number < 1e6 && (hundredths.fract() - 0.5).abs() > 1e-6 {
-        write_padded((hundredths + 0.5) as i64, 3, out);
-        out.insert(out.len() - 2, b'.');
-    } else {
-        // An exact half rounds away from zero, where Rust would round it to even.
-        let is_half = (number * 2_f64.powi(digits as i32 + 1)).abs() % 2.0 == 1.0;
-        let number = if is_half { number * (1.0 + f64::EPSILON) } else { number };
-        out.extend(format!("{number:.digits$}").to_ascii_lowercase().bytes());
-    }
+    // An exact half rounds away from zero here.
+    let is_half = (number * 2_f64.powi(digits as i32)).fract().abs() == 0.5;
+    write_fixed(if is_half { number * (1.0 + f64::EPSILON) } else { number }, digits, out);
     append_bytes(out, unit);
 }
 
@@ -92,25 +88,45 @@ fn time_delta(call: &Call) -> Result<Kernel> {
     if largest > smallest {
         bail!(BadArguments, "The largest unit given to formatReadableTimeDelta is smaller than the smallest");
     }
-    let in_words = move |seconds: f64| {
-        if !seconds.is_finite() {
-            return seconds.to_string().to_lowercase();
-        }
-        let (mut rest, mut parts) = ((seconds.abs() * 1e9).round(), Vec::new());
-        for (name, length) in &TIME_UNITS[largest..=smallest] {
-            let count = (rest / length).floor();
-            rest -= count * length;
-            if count > 0.0 || (parts.is_empty() && *name == TIME_UNITS[smallest].0) {
-                parts.push(format!("{count:.0} {}", &name[..name.len() - usize::from(count == 1.0)]));
-            }
-        }
-        let (sign, last) = (if seconds < 0.0 { "-" } else { "" }, parts.pop().unwrap_or_default());
-        format!("{sign}{}{}{last}", parts.join(", "), if parts.is_empty() { "" } else { " and " })
-    };
     of_floats(call, move |row, out| {
-        append_bytes(out, in_words(row.float(0)).as_bytes());
+        match row.float(0) {
+            seconds if seconds.is_finite() => write_duration(seconds, &TIME_UNITS[largest..=smallest], out),
+            other => append_bytes(out, other.to_string().to_lowercase().as_bytes()),
+        }
         Ok(())
     })
+}
+
+/// A count of 0 is written only if nothing else has been, and only in seconds or a last unit below them.
+fn write_duration(seconds: f64, units: &[TimeUnit], out: &mut Vec<u8>) {
+    out.extend((seconds < 0.0).then_some(b'-'));
+    let seconds = seconds.abs();
+    if let [(name, length, per_second), ..] = *units
+        && seconds + 1.0 == seconds
+    {
+        write_float((seconds * per_second as f64 / length as f64).floor(), false, out);
+        return out.extend([b' '].iter().chain(name.as_bytes()));
+    }
+    let (mut whole, mut fraction) =
+        (seconds as u64, (seconds.fract() * NANOSECONDS as f64).round() as u64 % NANOSECONDS);
+    let (start, mut last_comma) = (out.len(), None);
+    for (place, &(name, length, per_second)) in units.iter().enumerate() {
+        let count = (whole / length).wrapping_mul(per_second).wrapping_add(fraction / (NANOSECONDS / per_second));
+        (whole, fraction) = (whole % length, fraction % (NANOSECONDS / per_second));
+        let shows_zero = length == 1 && (per_second == 1 || place + 1 == units.len());
+        if count > 0 || (out.len() == start && shows_zero) {
+            if out.len() > start {
+                last_comma = Some(out.len());
+                append_bytes(out, b", ");
+            }
+            write_integer(&Value::UInt(count), out);
+            out.push(b' ');
+            append_bytes(out, &name.as_bytes()[..name.len() - usize::from(count == 1)]);
+        }
+    }
+    if let Some(at) = last_comma {
+        out.splice(at..=at, *b" and");
+    }
 }
 
 fn bar(row: Row, out: &mut Vec<u8>) -> Result<()> {

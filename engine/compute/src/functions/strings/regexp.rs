@@ -78,9 +78,13 @@ pub(super) const FUNCTIONS: &[Definition] = &[
     }),
     define("replaceRegexpAll replaceRegexpOne", "sss", replace),
     define("regexpQuoteMeta", "s", |_| {
-        rewrite(|row, out| {
+        let is_special: [bool; 256] = std::array::from_fn(|byte| b"\0\\|()^$.[]?*+{:-".contains(&(byte as u8)));
+        rewrite(move |row, out| {
             for &byte in row.bytes(0) {
-                out.extend(b"\0\\|()^$.[]?*+{:-".contains(&byte).then_some(b'\\').into_iter().chain([byte]));
+                if is_special[usize::from(byte)] {
+                    out.push(b'\\');
+                }
+                out.push(byte);
             }
         })
     }),

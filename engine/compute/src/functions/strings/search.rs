@@ -85,6 +85,9 @@ pub(super) const FUNCTIONS: &[Definition] = &[
         let unit = Unit::of(call.name);
         Kernel::per_row(UInt64, move |row| {
             check_comparable(row.bytes(0), row.bytes(1))?;
+            if unit == Unit::Bytes || row.bytes(0).is_ascii() && row.bytes(1).is_ascii() {
+                return Ok(Value::UInt(edit_distance(row.bytes(0), row.bytes(1)) as u64));
+            }
             let [left, right] = [0, 1].map(|at| Vec::from_iter(unit.split(row.bytes(at))));
             Ok(Value::UInt(edit_distance(&left, &right) as u64))
         })

@@ -53,11 +53,17 @@ pub(super) const FUNCTIONS: &[Definition] = &[
         let Some(size @ 1..=0xFF_FFFF) = call.integer(1) else {
             bail!(BadArguments, "The size of an n-gram must be at least 1")
         };
-        Kernel::per_row(super::array_of_strings(), move |row| {
-            memory::reserve(row.bytes(0).len() as u64 * (4 * size as u64 + 64))?;
-            let letters = Vec::from_iter(Unit::Characters.split(row.bytes(0)));
-            Ok(super::string_array(letters.windows(size as usize).map(<[_]>::concat)))
-        })
+        let ngrams = move |text: &[u8], row: Range<usize>, pieces: &mut Vec<Range<usize>>| {
+            let mut end = row.start;
+            for letter in Unit::Characters.split(&text[row]) {
+                pieces.push(end..end + letter.len());
+                end += letter.len();
+            }
+            let count = (pieces.len() + 1).saturating_sub(size as usize);
+            (0..count).for_each(|first| pieces[first].end = pieces[first + size as usize - 1].end);
+            pieces.truncate(count);
+        };
+        pieces_of(0, usize::MAX, Box::new(ngrams))
     }),
     define("arrayStringConcat", "a|S", |call| {
         let mut types = call.types();
@@ -82,7 +88,7 @@ pub(super) const FUNCTIONS: &[Definition] = &[
     }),
 ];
 
-/// Given the bytes of all rows and the place of one, adds the places of its pieces.
+/// Given the bytes of all rows and the place of one, puts the places of its pieces in an empty list.
 type Split = dyn Fn(&[u8], Range<usize>, &mut Vec<Range<usize>>);
 
 pub fn is_token_byte(byte: &u8) -> bool {
@@ -136,6 +142,9 @@ pub(super) fn pieces_of(text_at: usize, limit: usize, split: Box<Split>) -> Resu
         for row in texts.places() {
             memory::reserve(8 * strings.len() as u64 + 32 * row.len() as u64)?;
             split(all, row, &mut pieces);
+            // Pieces may overlap, and so be far longer than the text.
+            let length = strings.bytes.len() as u64 + pieces.iter().map(|piece| piece.len() as u64).sum::<u64>();
+            memory::reserve(if length > strings.bytes.capacity() as u64 { 2 * length } else { 0 })?;
             pieces.drain(..).take(limit).for_each(|piece| strings.push_piece(all, piece));
             offsets.push(strings.len() as u32);
         }

@@ -7,9 +7,9 @@ use crate::bail;
 use crate::error::{Error, Result};
 use crate::functions::binding::{Call, Definition, Kernel, Operand, Rows, apply, define};
 use crate::functions::hash::{city_hash64, keyed_sip_hash128};
-use crate::functions::hashing::{Combine, Hasher, hashable_types, of_anything};
+use crate::functions::hashing::{Combine, Hasher, as_column, hashable_types, of_anything, type_of_hash};
 use crate::types::DataType::{self, FixedString, Int8, Int16, Int32, Int64, UInt32, UInt64, UInt128};
-use crate::types::Value;
+use crate::types::{Column, Value};
 
 pub const FUNCTIONS: &[Definition] = &[
     define("gccMurmurHash", "|x*", |call| {
@@ -19,10 +19,8 @@ pub const FUNCTIONS: &[Definition] = &[
     define("xxh3_128", "|x*", |call| {
         refuse_empty_tuples(call)?;
         let types = hashable_types(call)?;
-        Kernel::per_row(UInt128, move |row| {
-            let hash =
-                rehashing(16, &xxhash_rust::xxh3::xxh3_128).of_row(row.columns, row.index, &types, &mut Vec::new());
-            Ok(Value::big_uint(hash.into()))
+        Kernel::new(UInt128, move |columns, rows| {
+            Ok(rehashing(16, &xxhash_rust::xxh3::xxh3_128).of_rows(columns, rows, &types)?.into())
         })
     }),
     define("sipHash64Keyed sipHash128Keyed", "|x*", keyed),
@@ -68,7 +66,7 @@ fn rehashing(bytes: usize, hash: &dyn Fn(&[u8]) -> u128) -> Hasher<'_> {
 }
 
 fn keyed(call: &Call) -> Result<Kernel> {
-    let (types, is_wide) = (hashable_types(call)?, call.name == "sipHash128Keyed");
+    let (types, bytes) = (hashable_types(call)?, if call.name == "sipHash128Keyed" { 16 } else { 8 });
     if types.first().is_some_and(|key| !matches!((key, key.children()), (DataType::Tuple(_), [UInt64, UInt64]))) {
         bail!(BadArguments, "The key must be a tuple of two UInt64");
     }
@@ -77,15 +75,21 @@ fn keyed(call: &Call) -> Result<Kernel> {
         return Err(Error::unsupported("a keyed hash of Nullable elements"));
     }
     let skipped = types.len().min(1);
-    Kernel::per_row(if is_wide { FixedString(16) } else { UInt64 }, move |row| {
-        let key = row.items(0);
-        let hash = |bytes: &[u8]| {
-            let halves = keyed_sip_hash128([key[0].to(), key[1].to()], bytes);
-            if is_wide { halves } else { u128::from((halves ^ halves >> 64) as u64) }
-        };
-        let hasher = rehashing(if is_wide { 16 } else { 8 }, &hash);
-        let hash = hasher.of_row(&row.columns[skipped..], row.index, &types[skipped..], &mut Vec::new());
-        Ok(if is_wide { Value::Bytes(hash.to_le_bytes().into()) } else { Value::UInt(hash as u64) })
+    Kernel::new(type_of_hash(bytes), move |columns, rows| {
+        let (keys, values) = columns.split_at(skipped);
+        let rows_per_key = if matches!(keys, [] | [Column::Constant(..)]) { rows } else { 1 };
+        let mut hashes = Vec::new();
+        for first in (0..rows).step_by(rows_per_key) {
+            let key = keys.first().map_or(Value::Null, |keys| keys.value(first));
+            let key = [0, 1].map(|at| key.elements().get(at).map_or(0, Value::to));
+            let hash = |text: &[u8]| {
+                let halves = keyed_sip_hash128(key, text);
+                if bytes == 16 { halves } else { u128::from((halves ^ halves >> 64) as u64) }
+            };
+            let values = Vec::from_iter(values.iter().map(|column| column.slice(first..first + rows_per_key)));
+            hashes.extend(rehashing(bytes, &hash).of_rows(&values, rows_per_key, &types[skipped..])?);
+        }
+        Ok(as_column(&hashes, bytes))
     })
 }
 

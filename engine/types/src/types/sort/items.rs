@@ -5,6 +5,9 @@ use std::ops::Range;
 
 /// A stable sort.
 pub fn sort_items<T: Clone>(items: &mut [T], order: &dyn Fn(&T, &T) -> Ordering) {
+    if items.is_sorted_by(|left, right| order(left, right).is_le()) {
+        return;
+    }
     let unsorted = items.to_vec();
     let places = sorted_places(items.len(), &|left, right| order(&unsorted[left], &unsorted[right]));
     items.iter_mut().zip(places).for_each(|(item, place)| item.clone_from(&unsorted[place]));

@@ -12,7 +12,7 @@ mod write;
 
 pub use escape::{quoted, read_quoted, unescape, write_string};
 pub use json::{Json, JsonFault, JsonIndex, JsonKind};
-pub use number::{digits_value, power_of_ten, write_decimal, write_float, write_integer, write_padded};
+pub use number::{digits_value, power_of_ten, write_decimal, write_fixed, write_float, write_integer, write_padded};
 pub use parse::Parser;
 pub use search::{Needle, find_any, find_any_or_control};
 pub use time::{Moment, read_date_time, write_date, write_time};

@@ -26,6 +26,20 @@ pub fn write_padded(number: i64, width: usize, out: &mut Vec<u8>) {
     append_bytes(out, digits.as_bytes());
 }
 
+/// Writes so many digits after the point. An exact half rounds to even.
+pub fn write_fixed(number: f64, digits: usize, out: &mut Vec<u8>) {
+    let scaled = number * 10_f64.powi(digits as i32);
+    // Exact formatting is slow, and needed only next to a half.
+    if number.is_sign_positive() && scaled < 1e8 && (scaled.fract() - 0.5).abs() > 1e-6 {
+        write_padded((scaled + 0.5) as i64, digits + 1, out);
+        if digits > 0 {
+            out.insert(out.len() - digits, b'.');
+        }
+    } else {
+        out.extend(format!("{number:.digits$}").to_ascii_lowercase().bytes());
+    }
+}
+
 /// Writes `value` / 10^`scale`, without trailing zeros.
 pub fn write_decimal(value: &Value, scale: u8, out: &mut Vec<u8>) {
     let start = out.len();

@@ -187,10 +187,13 @@ impl<S: Sample> Aggregate for Quantile<S> {
         Ok(self.0.result(self.answers(state)))
     }
 
-    fn over_frames(&self, arguments: &[Column], frames: &[Range<usize>]) -> Option<Result<Column>> {
-        let (most, by_rank) = S::BY_RANK?;
-        let are_kept = is_narrow(&self.0.input) && frames.iter().all(|frame| frame.len() <= most);
-        are_kept.then(|| self.0.over_frames(&arguments[0], frames, by_rank))
+    fn over_frames(&self, arguments: &[Column], frames: &[Range<usize>], _only_grow: bool) -> Option<Result<Column>> {
+        let (most, by_rank) = S::BY_RANK.filter(|_| is_narrow(&self.0.input))?;
+        frames.iter().all(|frame| frame.len() <= most).then(|| self.0.over_frames(&arguments[0], frames, by_rank))
+    }
+
+    fn longest_followed_frame(&self) -> usize {
+        S::BY_RANK.filter(|_| is_narrow(&self.0.input)).map_or(0, |(most, _)| most)
     }
 
     fn write(&self, state: &Rc<S>, out: &mut StateWriter) {

@@ -47,7 +47,9 @@ impl<K> Reservoir<K> {
         self.seen = self.seen.saturating_add(1);
         if self.values.len() < CAPACITY {
             self.values.push(value);
-        } else if let slot @ ..8192 = self.draw(self.seen) {
+        } else if let slot = self.draw(self.seen)
+            && slot < CAPACITY as u64
+        {
             self.values[slot as usize] = value;
         }
     }
