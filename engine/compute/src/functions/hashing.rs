@@ -10,7 +10,7 @@ use crate::bail;
 use crate::error::{Error, Result};
 use crate::runtime::memory;
 use crate::types::DataType::{self, FixedString, Int32, UInt32, UInt64};
-use crate::types::{Column, DictionaryColumn, Numbers, Primitive, Value, rows_where};
+use crate::types::{Column, DictionaryColumn, Primitive, Value, rows_where};
 
 pub(super) const FUNCTIONS: &[Definition] = &[
     define("intHash32", "x", |call| {
@@ -187,7 +187,7 @@ impl Hasher<'_> {
             }
             Column::Strings(strings) => strings.iter().map(self.hash).collect(),
             Column::Numbers(numbers) if self.mixes_numbers && is_plain_number(data_type) => {
-                bits_of(numbers).into_iter().map(|bits| self.of_integer(bits)).collect()
+                numbers.bits().into_iter().map(|bits| self.of_integer(bits)).collect()
             }
             _ => {
                 let mut bytes = Vec::new();
@@ -200,16 +200,6 @@ impl Hasher<'_> {
             }
         };
         Ok(self.join_each(so_far, own))
-    }
-}
-
-/// Padded with zeros.
-fn bits_of(numbers: &Numbers) -> Vec<u64> {
-    let mask = u64::MAX >> (64 - 8 * numbers.primitive().bytes());
-    match numbers {
-        Numbers::F32(floats) => floats.iter().map(|float| float.to_bits().into()).collect(),
-        Numbers::F64(floats) => floats.iter().map(|float| float.to_bits()).collect(),
-        integers => integers.convert::<u64>().iter().map(|integer| integer & mask).collect(),
     }
 }
 

@@ -244,6 +244,17 @@ impl Numbers {
         with_numbers!(self, values => values[row].to_value())
     }
 
+    /// How each number is stored, padded with zeros. The numbers must be narrow.
+    pub fn bits(&self) -> Vec<u64> {
+        match self {
+            Self::F32(floats) => floats.iter().map(|float| float.to_bits().into()).collect(),
+            Self::F64(floats) => floats.iter().map(|float| float.to_bits()).collect(),
+            _ => with_primitive!(narrow_integer: self.primitive(), T => {
+                self.convert::<T>().iter().map(|integer| integer.to_u64() & (u64::MAX >> (64 - T::BITS))).collect()
+            }, else unreachable!("the numbers are narrow")),
+        }
+    }
+
     /// The numbers as `T`, converted like `as`. Free if they already are.
     pub fn convert<T: Native>(&self) -> Buffer<T> {
         T::converted(self)

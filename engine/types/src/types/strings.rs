@@ -217,6 +217,17 @@ impl StringBuilder {
         self.end_row();
     }
 
+    /// Pushes the lowest `width` bytes of each word.
+    pub fn push_words(&mut self, words: impl ExactSizeIterator<Item = u64>, width: usize) {
+        let (start, count) = (self.bytes.len(), words.len());
+        self.bytes.resize(start + count * width + size_of::<u64>() - width, 0);
+        for (word, at) in words.zip((start..).step_by(width)) {
+            self.bytes[at..][..size_of::<u64>()].copy_from_slice(&word.to_le_bytes());
+        }
+        self.bytes.truncate(start + count * width);
+        self.offsets.extend((1..count + 1).map(|rows| (start + rows * width) as u32));
+    }
+
     /// Like [`StringBuilder::push`], and quicker for a short piece, as it may read on past its end.
     #[inline]
     pub fn push_piece(&mut self, text: &[u8], piece: Range<usize>) {

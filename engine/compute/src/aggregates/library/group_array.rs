@@ -1,7 +1,10 @@
 use super::prelude::*;
 use crate::aggregates::support::items::{Form, ItemFormat};
+use crate::aggregates::support::numbers::bits;
 use crate::aggregates::support::show::{list_chip, list_picture};
+use crate::runtime::memory;
 use crate::types::StringBuilder;
+use crate::with_primitive;
 
 pub const GROUP_ARRAY: Family = Family {
     names: "groupArray/~array_agg groupArrayLast",
@@ -57,13 +60,33 @@ impl GroupArray {
     }
 }
 
+fn arrays_of_numbers(lists: &[Rc<StringBuilder>], primitive: Primitive) -> Result<Column> {
+    let count: u64 = lists.iter().map(|list| list.len() as u64).sum();
+    memory::reserve(count * primitive.bytes() as u64)?;
+    let mut offsets = vec![0];
+    let values = with_primitive!(narrow: primitive, T => {
+        let mut values = Vec::with_capacity(count as usize);
+        for list in lists {
+            values.extend(list.bytes.chunks_exact(size_of::<T>()).map(|item| T::read_le(item).unwrap_or_default()));
+            offsets.push(values.len() as u32);
+        }
+        values.into()
+    }, else unreachable!("the number is narrow"));
+    Ok(Column::array(offsets, values))
+}
+
 impl Aggregate for GroupArray {
     type State = Rc<StringBuilder>;
 
     fn add(&self, states: &mut [Self::State], grouping: Grouping, arguments: &[Column]) -> Result<()> {
-        let mut spare = Vec::new();
+        let (mut spare, width) = (Vec::new(), self.format.narrow_number().map(Primitive::bytes));
+        let words = width.map(|_| bits(&arguments[0]));
         feed_together(states, grouping, &mut |list, rows| {
-            for &row in rows.iter().take(self.limit - list.len()) {
+            let rows = &rows[..rows.len().min(self.limit - list.len())];
+            if let (Some(width), Some(words), 2..) = (width, &words, rows.len()) {
+                return Rc::make_mut(list).push_words(rows.iter().map(|&row| words[row as usize]), width);
+            }
+            for &row in rows {
                 let item = self.format.item(&arguments[0], row as usize, &mut spare);
                 if list.is_empty() {
                     // Growing from nothing would move most lists three times.
@@ -88,7 +111,10 @@ impl Aggregate for GroupArray {
     }
 
     fn finalize_all(&self, lists: &[Self::State]) -> Option<Result<Column>> {
-        Some(self.format.arrays(lists.len(), &|row, push| lists[row].iter().for_each(push)))
+        Some(match self.format.narrow_number() {
+            Some(primitive) => arrays_of_numbers(lists, primitive),
+            None => self.format.arrays(lists.len(), &|row, push| lists[row].iter().for_each(push)),
+        })
     }
 
     fn write(&self, list: &Self::State, out: &mut StateWriter) {

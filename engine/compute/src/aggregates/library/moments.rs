@@ -138,9 +138,10 @@ impl<T: Float> Aggregate for Moments<T> {
 
     /// Without GROUP BY, ClickHouse adds a block in interleaved lanes, and then the rows that are left over.
     fn add_masked(&self, sums: &mut [T; 6], arguments: &[Column], keep: &[u8]) -> bool {
-        let (terms, mut lanes) = (self.terms(arguments), vec![[T::default(); 6]; 128 / size_of::<T>()]);
-        let (count, is_kept) = (lanes.len(), |row: &usize| keep[*row] != 0);
-        let in_lanes = keep.len() - keep.len() % count;
+        let (terms, count, is_kept) = (self.terms(arguments), 128 / size_of::<T>(), |row: &usize| keep[*row] != 0);
+        // Lanes of one row each add up in the order of the rows.
+        let in_lanes = if keep.len() < 2 * count { 0 } else { keep.len() - keep.len() % count };
+        let mut lanes = vec![[T::default(); 6]; count.min(in_lanes)];
         (0..in_lanes).filter(is_kept).for_each(|row| self.merge(&mut lanes[row % count], &terms(row)));
         lanes.iter().for_each(|lane| self.merge(sums, lane));
         (in_lanes..keep.len()).filter(is_kept).for_each(|row| self.merge(sums, &terms(row)));

@@ -32,6 +32,8 @@ impl MovingSum {
     ) -> Value {
         match primitive_of(&self.sum_type) {
             Primitive::F64 => Value::Float(floats(left.to(), right.to())),
+            Primitive::U64 => Value::UInt(integers(left.to(), right.to()).as_u64()),
+            Primitive::I64 => Value::Int(integers(left.to(), right.to()).as_i64()),
             primitive => wrap(&integers(left.to(), right.to()).to_value(), primitive),
         }
     }

@@ -6,7 +6,9 @@ use crate::bail;
 use crate::error::Result;
 use crate::runtime::memory;
 use crate::types::binary::{read_bytes, read_items, read_number, read_string, read_value, write_string, write_value};
-use crate::types::{Column, ColumnBuilder, DataType, Native, StateWriter, StringColumn, Value, append_bytes};
+use crate::types::{
+    Column, ColumnBuilder, DataType, Native, Primitive, StateWriter, StringColumn, Value, append_bytes,
+};
 use crate::{with_numbers, with_primitive};
 
 #[derive(Clone)]
@@ -81,6 +83,11 @@ impl ItemFormat {
         spare.clear();
         self.encode(column, row, spare);
         spare
+    }
+
+    /// The type that items are stored as, if each is the bytes of a number of up to 64 bits.
+    pub fn narrow_number(&self) -> Option<Primitive> {
+        self.data_type.plain().primitive().filter(|primitive| primitive.is_narrow())
     }
 
     /// A column of arrays, whose items `list` gives for each row.

@@ -1,7 +1,7 @@
 //! Numbers of many types, brought to the few forms that aggregates compute in.
 
 use crate::types::text::power_of_ten;
-use crate::types::{Column, DataType, Native, Numbers, Primitive, Value};
+use crate::types::{Column, DataType, Native, Primitive, Value};
 use crate::with_primitive;
 
 const SIGN: u64 = 1 << 63;
@@ -48,8 +48,7 @@ pub fn wrap(value: &Value, primitive: Primitive) -> Value {
 /// The bits of numbers up to 64 bits wide. Integers are sign-extended.
 pub fn bits(column: &Column) -> Vec<u64> {
     match column.plain() {
-        Column::Numbers(Numbers::F32(floats)) => floats.iter().map(|float| float.to_bits().into()).collect(),
-        Column::Numbers(Numbers::F64(floats)) => floats.iter().map(|float| float.to_bits()).collect(),
+        Column::Numbers(floats) if floats.primitive().is_float() => floats.bits(),
         integers => integers.numbers::<u64>().into_vec(),
     }
 }

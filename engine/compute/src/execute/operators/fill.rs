@@ -143,8 +143,27 @@ impl<'a> Filler<'a> {
     }
 
     fn add_up_to(&mut self, target: &[Value]) -> Result<()> {
+        self.add_plain_steps(target)?;
         while self.has_room() && self.cursor.advance(target)? {
             self.add_cursor()?;
+        }
+        Ok(())
+    }
+
+    /// A single key that counts in whole numbers reaches its stops by arithmetic alone.
+    fn add_plain_steps(&mut self, target: &[Value]) -> Result<()> {
+        let [key @ FillKey { step: Stride { add_interval: None, size, .. }, .. }] = &self.fill.keys[..] else {
+            return Ok(());
+        };
+        let numbers = [&self.cursor.values[0], key.earlier(&self.cursor.ends[0], &target[0]), size].map(narrow);
+        let [Some(mut value), Some(border), Some(size)] = numbers else { return Ok(()) };
+        let is_before = |value: i64, other: i64| if key.descending { value > other } else { value < other };
+        while self.has_room()
+            && let Some(next) =
+                value.checked_add(size).filter(|&next| is_before(value, next) && is_before(next, border))
+        {
+            (value, self.cursor.values[0], self.cursor.is_used) = (next, Value::Int(next), true);
+            self.add(NO_GROUP, &[Value::Int(next)])?;
         }
         Ok(())
     }
@@ -298,11 +317,7 @@ impl Stride {
                 sum.evaluate(&Block::new(vec![Column::from_values(sum.data_type(), [value]), interval], 1))?.value(0)
             }
             (Value::Float(value), _) => Value::Float(value + self.size.to::<f64>() * times as f64),
-            // Values of one kind are the quickest to compare.
-            _ if let Some(next) = self.narrow_sum(value, times) => match value {
-                Value::UInt(_) if next >= 0 => Value::UInt(next as u64),
-                _ => Value::Int(next),
-            },
+            _ if let Some(next) = self.narrow_sum(value, times) => Value::Int(next),
             _ => Value::big_int(value.to::<I256>().saturating_add(self.size.to::<I256>().saturating_mul(times.into()))),
         })
     }

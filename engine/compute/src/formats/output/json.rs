@@ -4,26 +4,39 @@ use super::{Output, Row, make_room};
 use crate::error::Result;
 use crate::formats::Layout;
 use crate::runtime::Environment;
-use crate::types::DataType;
 use crate::types::text::{Json, JsonIndex, Style, write_float, write_string};
+use crate::types::{DataType, append_bytes};
 
 pub fn write(output: &Output, layout: Layout, environment: &Environment) -> Result<Vec<u8>> {
     let (schema, writers) = (output.schema, output.writers(Style::Json, environment)?);
     let write_row = |(block, row): Row, depth: usize, out: &mut Vec<u8>| {
-        let cell = |column: usize| {
-            let mut bytes = Vec::new();
-            writers[column].write(&block.columns[column], row, &mut bytes);
-            valid_text(&bytes)
+        let write_cell = |column: usize, out: &mut Vec<u8>| {
+            let start = out.len();
+            writers[column].write(&block.columns[column], row, out);
+            if !out[start..].is_ascii() {
+                let bytes = out.split_off(start);
+                write_valid_text(&bytes, out);
+            }
         };
         if layout == Layout::JsonCompact {
-            return out.extend(format!("[{}]", (0..schema.len()).map(cell).collect::<Vec<_>>().join(", ")).bytes());
+            out.push(b'[');
+            for column in 0..schema.len() {
+                append_bytes(out, if column > 0 { b", " } else { b"" });
+                write_cell(column, out);
+            }
+            return out.push(b']');
         }
         write_lines(b"{}", schema.len(), depth, out, &|column, out| {
             write_key(schema[column].name.as_bytes(), out);
-            let (cell, data_type) = (cell(column), &schema[column].data_type);
-            match spreads(data_type).then_some(&mut JsonIndex::default()).map(|index| index.read(cell.as_bytes(), 0)) {
-                Some(Ok(json)) => write_indented(json, data_type, depth + 1, out),
-                _ => out.extend_from_slice(cell.as_bytes()),
+            let data_type = &schema[column].data_type;
+            if !spreads(data_type) {
+                return write_cell(column, out);
+            }
+            let mut cell = Vec::new();
+            write_cell(column, &mut cell);
+            match JsonIndex::default().read(&cell, 0) {
+                Ok(json) => write_indented(json, data_type, depth + 1, out),
+                Err(_) => append_bytes(out, &cell),
             }
         });
     };
@@ -107,13 +120,11 @@ fn write_key(key: &[u8], out: &mut Vec<u8>) {
 }
 
 /// A whole run of bytes that are not UTF-8 becomes one replacement character.
-fn valid_text(bytes: &[u8]) -> String {
-    let mut text = String::new();
+fn write_valid_text(bytes: &[u8], out: &mut Vec<u8>) {
     for chunk in bytes.utf8_chunks() {
-        text.push_str(chunk.valid());
+        append_bytes(out, chunk.valid().as_bytes());
         if !chunk.invalid().is_empty() && !chunk.valid().is_empty() {
-            text.push(char::REPLACEMENT_CHARACTER);
+            append_bytes(out, "\u{FFFD}".as_bytes());
         }
     }
-    text
 }

@@ -88,7 +88,7 @@ pub fn small_range(numbers: &Numbers, recent: Option<&Rc<Column>>) -> Option<Dic
     let primitive = numbers.primitive();
     let bounds =
         with_primitive!(narrow_integer: primitive, T => T::view(numbers).and_then(|all| bounds(all)), else None);
-    let (low, high) = bounds.filter(|(low, high)| high.abs_diff(*low) < numbers.len() as u64 / 4)?;
+    let (low, high) = bounds.filter(|(low, high)| low <= high)?;
     let covering = recent.filter(|entries| entries.len() <= numbers.len()).and_then(|entries| {
         let run = entries.numbers::<i64>();
         let is_run = run.windows(2).all(|pair| pair[0].checked_add(1) == Some(pair[1]));
@@ -101,12 +101,12 @@ pub fn small_range(numbers: &Numbers, recent: Option<&Rc<Column>>) -> Option<Dic
     Some(DictionaryColumn { codes, values })
 }
 
-/// Gives up early on a range that is plainly wide.
+/// Gives up as soon as the range is a quarter of the count.
 fn bounds<T: Native + Ord>(numbers: &[T]) -> Option<(i64, i64)> {
     let (mut low, mut high) = (*numbers.first()?, *numbers.first()?);
     for chunk in numbers.chunks(1024) {
         (low, high) = chunk.iter().fold((low, high), |(low, high), &number| (low.min(number), high.max(number)));
-        if high.to_u64().wrapping_sub(low.to_u64()) >= numbers.len() as u64 {
+        if high.to_u64().wrapping_sub(low.to_u64()) >= numbers.len() as u64 / 4 {
             return None;
         }
     }

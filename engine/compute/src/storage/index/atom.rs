@@ -1,5 +1,6 @@
 //! One comparison with constants, restated as the values of one key element that can satisfy it.
 
+use std::cell::LazyCell;
 use std::ops::Bound::{self, Excluded, Included, Unbounded};
 use std::rc::Rc;
 
@@ -34,12 +35,15 @@ pub enum Points {
 struct Test {
     subject: Expr,
     /// Ascending, and apart from each other.
-    intervals: Rc<Vec<Interval>>,
+    intervals: Intervals,
     negated: bool,
     /// False if the intervals hold more than the matching values, as for `LIKE 'a%b'`.
     is_exact: bool,
     is_set: bool,
 }
+
+/// Worked out at first use, since most sets have nothing to do with the key.
+type Intervals = Rc<LazyCell<Vec<Interval>, Box<dyn FnOnce() -> Vec<Interval>>>>;
 
 /// Calls with one argument that is not constant, innermost first. Each reads the result of the last as input 0.
 #[derive(Debug, Default)]
@@ -143,14 +147,17 @@ impl Test {
             test.negated ^= negated;
             // The opposite of one side of an order is the other side, except for NaN.
             let can_flip = test.negated && test.is_exact && !test.is_set && !test.subject.data_type().base().is_float();
+            if !can_flip {
+                continue;
+            }
             let flip = |bound: &Bound<Value>| match bound.clone() {
                 Included(value) => Excluded(value),
                 Excluded(value) => Included(value),
                 Unbounded => Unbounded,
             };
             let flipped = match &test.intervals[..] {
-                [Interval { low: Unbounded, high }] if can_flip => (flip(high), Unbounded),
-                [Interval { low, high: Unbounded }] if can_flip => (Unbounded, flip(low)),
+                [Interval { low: Unbounded, high }] => (flip(high), Unbounded),
+                [Interval { low, high: Unbounded }] => (Unbounded, flip(low)),
                 _ => continue,
             };
             *test = Self::new(test.subject.clone(), Interval { low: flipped.0, high: flipped.1 }, false);
@@ -162,11 +169,11 @@ impl Test {
     fn new(subject: Expr, interval: Interval, negated: bool) -> Self {
         let interval = Interval::new(interval.low, interval.high, steps_by_one(subject.data_type()));
         let intervals = if interval.is_empty() { Vec::new() } else { vec![interval] };
-        Self { subject, intervals: Rc::new(intervals), negated, is_exact: true, is_set: false }
+        Self { subject, intervals: lazily(|| intervals), negated, is_exact: true, is_set: false }
     }
 
     fn is_of_null(&self) -> bool {
-        !self.is_set && *self.intervals == [Interval::point(Value::Null)]
+        !self.is_set && self.intervals[..] == [Interval::point(Value::Null)]
     }
 
     /// A tuple that is in a set has each of its elements among those of the members.
@@ -177,11 +184,15 @@ impl Test {
             _ => &[],
         };
         let test = |(subject, members): (&Expr, &Column)| {
-            let runs = sort_into_runs(&[SortKey::ascending(members.clone())], members.len());
-            let mut intervals = Vec::with_capacity(runs.len());
-            intervals
-                .extend(runs.iter().flat_map(<[u32]>::first).map(|&row| Interval::point(members.value(row as usize))));
-            let intervals = Rc::new(intervals);
+            let members = members.clone();
+            let intervals = lazily(move || {
+                let runs = sort_into_runs(&[SortKey::ascending(members.clone())], members.len());
+                let mut intervals = Vec::with_capacity(runs.len());
+                intervals.extend(
+                    runs.iter().flat_map(<[u32]>::first).map(|&row| Interval::point(members.value(row as usize))),
+                );
+                intervals
+            });
             Self { subject: subject.clone(), intervals, negated, is_exact: subjects.len() == 1, is_set: true }
         };
         subjects.iter().zip(&members.columns).map(test).collect()
@@ -237,7 +248,7 @@ impl Test {
         intervals.dedup();
         Some(Self {
             subject: key.clone(),
-            intervals: Rc::new(intervals),
+            intervals: lazily(|| intervals),
             negated: false,
             is_exact: false,
             is_set: self.is_set,
@@ -405,4 +416,8 @@ fn literal(value: &Value, data_type: &DataType) -> String {
         (_, Value::Float(_)) => to_text(value, &DataType::Float64, Style::Quoted),
         _ => to_text(value, data_type, Style::Quoted),
     }
+}
+
+fn lazily(intervals: impl FnOnce() -> Vec<Interval> + 'static) -> Intervals {
+    Rc::new(LazyCell::new(Box::new(intervals)))
 }

@@ -25,15 +25,20 @@ impl Tuples {
     pub fn new(expr: &Expr, negated: bool, key: &Key) -> Option<Self> {
         let ExprKind::In { needle, set, negated: is_not_in } = expr.kind() else { return None };
         let subjects = needle.arguments_of("tuple").filter(|subjects| subjects.len() == set.rows.columns.len())?;
+        let link_of = |(element, source): (usize, &Expr)| {
+            // Either the subject is computed from the key, or the key from the subject and so from each member.
+            subjects.iter().enumerate().find_map(|(at, subject)| match Chain::between(source, subject) {
+                Some(on_key) => Some((element, at, on_key, None)),
+                None => Some((element, at, Chain::default(), Some(Chain::between(subject, source)?))),
+            })
+        };
+        let links = Vec::from_iter(key.expressions.iter().enumerate().filter_map(link_of));
+        if links.len() < 2 {
+            return None;
+        }
         let (mut elements, mut members) = (Vec::new(), vec![Vec::new(); set.rows.rows]);
         let mut decided = vec![false; subjects.len()];
-        for (element, source) in key.expressions.iter().enumerate() {
-            // Either the subject is computed from the key, or the key from the subject and so from each member.
-            let link = |(at, subject): (usize, &Expr)| match Chain::between(source, subject) {
-                Some(on_key) => Some((at, on_key, None)),
-                None => Some((at, Chain::default(), Some(Chain::between(subject, source)?))),
-            };
-            let Some((at, on_key, on_members)) = subjects.iter().enumerate().find_map(link) else { continue };
+        for (element, at, on_key, on_members) in links {
             for (row, member) in members.iter_mut().enumerate() {
                 let value = Interval::point(set.rows.columns[at].value(row));
                 let value = on_members
@@ -46,7 +51,7 @@ impl Tuples {
         }
         sort_items(&mut members, &Vec::cmp);
         let is_exact = !decided.contains(&false);
-        (elements.len() > 1).then_some(Self { elements, members, negated: negated != *is_not_in, is_exact })
+        Some(Self { elements, members, negated: negated != *is_not_in, is_exact })
     }
 
     pub fn check(&self, keys: &[Interval], points: Points) -> Verdict {

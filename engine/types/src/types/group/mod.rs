@@ -7,8 +7,7 @@ mod keyed_rows;
 mod numbers;
 mod strings;
 
-use super::{Column, Native, Numbers, StringColumn};
-use crate::with_primitive;
+use super::{Column, Numbers, StringColumn};
 pub use keyed_rows::KeyedRows;
 use numbers::NumberTable;
 use strings::StringTable;
@@ -153,13 +152,5 @@ fn next_table<'a, T: Default>(tables: &'a mut Vec<T>, used: &mut usize) -> &'a m
 }
 
 fn number_lane(numbers: &Numbers) -> Lane {
-    let bits = numbers.primitive().bytes() as u32 * 8;
-    let values = match numbers {
-        Numbers::F32(floats) => floats.iter().map(|float| float.to_bits().into()).collect(),
-        Numbers::F64(floats) => floats.iter().map(|float| float.to_bits()).collect(),
-        _ => with_primitive!(narrow_integer: numbers.primitive(), T => {
-            numbers.convert::<T>().iter().map(|integer| integer.to_u64() & (u64::MAX >> (64 - bits))).collect()
-        }, else unreachable!("wide integers are grouped as bytes")),
-    };
-    Lane { values, bits }
+    Lane { values: numbers.bits(), bits: numbers.primitive().bytes() as u32 * 8 }
 }

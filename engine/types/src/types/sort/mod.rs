@@ -87,7 +87,8 @@ impl Runs {
 
 /// The first `limit` rows in sorted order.
 pub fn sort(keys: &[SortKey], rows: usize, limit: usize) -> Vec<u32> {
-    let mut order = Packer::new(rows, limit, true).sort(keys).order();
+    // Under a low limit, most rows drop out sooner than their repeats could be found.
+    let mut order = Packer::new(rows, limit, limit > rows / 16).sort(keys).order();
     order.truncate(limit);
     order
 }
