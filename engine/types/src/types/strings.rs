@@ -246,9 +246,17 @@ impl StringBuilder {
     }
 
     pub fn append(&mut self, strings: &StringColumn) {
-        let shift = (self.bytes.len() as u32).wrapping_sub(strings.offsets[0]);
-        self.offsets.extend(strings.offsets[1..].iter().map(|end| end.wrapping_add(shift)));
-        self.bytes.extend_from_slice(strings.joined());
+        self.append_rows(&strings.offsets, &strings.bytes);
+    }
+
+    pub fn append_first(&mut self, other: &Self, count: usize) {
+        self.append_rows(&other.offsets[..=count], &other.bytes);
+    }
+
+    fn append_rows(&mut self, offsets: &[u32], bytes: &[u8]) {
+        let shift = (self.bytes.len() as u32).wrapping_sub(offsets[0]);
+        self.offsets.extend(offsets[1..].iter().map(|end| end.wrapping_add(shift)));
+        append_bytes(&mut self.bytes, &bytes[offsets[0] as usize..offsets[offsets.len() - 1] as usize]);
     }
 
     pub fn finish(self) -> StringColumn {

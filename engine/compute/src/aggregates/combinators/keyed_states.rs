@@ -54,10 +54,10 @@ impl KeyedStates {
     }
 
     /// The slot for each group and key, made where there is none yet. Slot 0 says that the row is not wanted.
-    fn route(&mut self, entries: Vec<(usize, Value)>) -> Vec<u32> {
+    fn route(&mut self, entries: Vec<(usize, &Value)>) -> Vec<u32> {
         if let Keys::Best { greatest, .. } = self.keys {
-            for (group, key) in &entries {
-                let map = &mut self.maps[*group];
+            for &(group, key) in &entries {
+                let map = &mut self.maps[group];
                 if map.keys.keys().iter().all(|best| beats(key, best, greatest)) {
                     *map = SlotMap::default();
                     map.slot_of(key);
@@ -65,12 +65,12 @@ impl KeyedStates {
             }
         }
         let (mut count, takes_new_keys) = (self.nested.rows() as u32, !matches!(self.keys, Keys::Best { .. }));
-        let slot_of = |(group, key): (usize, Value)| {
+        let slot_of = |(group, key): (usize, &Value)| {
             let map = &mut self.maps[group];
-            if key.is_null() && takes_new_keys || !takes_new_keys && map.keys.position(&key).is_none() {
+            if key.is_null() && takes_new_keys || !takes_new_keys && map.keys.position(key).is_none() {
                 return 0;
             }
-            let slot = map.slot_of(&key);
+            let slot = map.slot_of(key);
             if *slot == 0 {
                 (*slot, count) = (count, count + 1);
             }
@@ -127,7 +127,11 @@ impl KeyedStates {
 impl SlotMap {
     /// A new key gets slot 0.
     fn slot_of(&mut self, key: &Value) -> &mut u32 {
-        let at = Rc::make_mut(&mut self.keys).insert(key);
+        // Keys are shared with the state that this one was copied from, until one is new.
+        let at = match Rc::get_mut(&mut self.keys) {
+            Some(keys) => keys.insert(key),
+            None => self.keys.position(key).unwrap_or_else(|| Rc::make_mut(&mut self.keys).insert(key)),
+        };
         self.slots.resize(self.keys.len(), 0);
         &mut self.slots[at]
     }
@@ -179,8 +183,9 @@ impl States for KeyedStates {
         let groups: Buffer<u32> = owners.iter().map(|&row| grouping.group_of(row as usize) as u32).collect();
         // Only the first row of each group and key is looked up.
         let distinct = GroupIndex::default().insert(&[groups.clone().into(), keys.clone()], groups.len());
-        let entries = distinct.first_rows.iter().map(|&row| (groups[row as usize] as usize, keys.value(row as usize)));
-        let slots = self.route(entries.collect());
+        let keys = Vec::from_iter(distinct.first_rows.iter().map(|&row| keys.value(row as usize)));
+        let slots =
+            self.route(distinct.first_rows.iter().map(|&row| groups[row as usize] as usize).zip(&keys).collect());
         let (rows, slots) = wanted(distinct.ids.iter().map(|&id| slots[id as usize]).collect());
         self.nested.add(Grouping::Each(&slots), &Block::new(arguments, owners.len()).keep(&rows).columns)
     }
@@ -190,9 +195,9 @@ impl States for KeyedStates {
         let other = same_layout::<Self>(other);
         let (mut entries, mut sources) = (Vec::new(), Vec::new());
         for (row, map) in other.maps.iter().enumerate() {
-            for (key, slot) in other.stored_order(row).map(|at| map.entry(at)) {
-                entries.push((grouping.group_of(row), key));
-                sources.push(slot);
+            for at in other.stored_order(row).map(|at| at as usize) {
+                entries.push((grouping.group_of(row), &map.keys.keys()[at]));
+                sources.push(map.slots[at]);
             }
         }
         let (rows, slots) = wanted(self.route(entries));

@@ -102,8 +102,8 @@ impl Aggregate for GroupArray {
         if list.is_empty() {
             return list.clone_from(other);
         }
-        let list = Rc::make_mut(list);
-        other.iter().take(self.limit - list.len()).for_each(|item| list.push(item));
+        let count = other.len().min(self.limit - list.len());
+        Rc::make_mut(list).append_first(other, count);
     }
 
     fn finalize(&self, list: &Self::State) -> Result<Value> {

@@ -66,7 +66,14 @@ pub fn slot_order(hashes: &[Option<u64>], growth: Growth) -> Vec<usize> {
         }
     }
     let zero = hashes.iter().position(Option::is_none);
-    zero.into_iter().chain(slots.entries().map(|entry| entry as usize - 1)).collect()
+    // Free slots are overwritten, since a branch on each would mostly be mispredicted.
+    let (mut order, mut count) = (vec![zero.unwrap_or(0); hashes.len() + 1], usize::from(zero.is_some()));
+    for &entry in &slots.0 {
+        order[count] = (entry as usize).wrapping_sub(1);
+        count += usize::from(entry != 0);
+    }
+    order.truncate(count);
+    order
 }
 
 /// CRC-32C over 64-bit words, without the final inversion.
