@@ -20,3 +20,4 @@ SELECT n % 4 AS k, groupArray(i), groupArray(g), groupArray(3)(e), groupArray(d)
 SELECT n, varPop(f / 7) OVER (ORDER BY n ROWS 16 PRECEDING), covarPop(f / 3, i) OVER (ORDER BY n ROWS 16 PRECEDING) FROM t ORDER BY n;
 SELECT s, unhex('61FFFE62') AS broken, (s, broken) AS pair, m FROM t WHERE n < 2 ORDER BY n SETTINGS output_format_write_statistics = 0 FORMAT JSON;
 SELECT s, unhex('61FFFE62') AS broken, (s, broken) AS pair, m FROM t WHERE n < 2 ORDER BY n SETTINGS output_format_write_statistics = 0 FORMAT JSONCompact;
+SELECT groupUniqArray(toInt8(number * 37)), groupUniqArray(5)(toUInt8(200 - number)), hex(groupUniqArrayState(toUInt8(number * 64))) FROM numbers(300);

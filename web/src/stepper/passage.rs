@@ -30,7 +30,8 @@ pub fn PassageView(PassageProps { passage, window, on_window, explains }: &Passa
     // The watcher also calls once at its start, before the paint.
     use_before_paint((sheets.clone(), passage.clone()), |(sheets, passage)| {
         let sheets = sheets.cast::<HtmlElement>()?;
-        Some(SizeWatcher::new(&[sheets.clone()], move || draw_threads(&sheets, &passage.threads)))
+        let watched = [sheets.clone()];
+        Some(SizeWatcher::new(&watched, move || draw_threads(&sheets, &passage.threads)))
     });
     let (threads, set_window) = (passage.threads.clone(), on_window.clone());
     let onclick = explains.then_some(move |event: MouseEvent| {

@@ -10,33 +10,39 @@ use super::slots::{Growth, number_hash, slot_order, string_hash};
 
 pub type ValueSet = ByteSet;
 
+type Hash = fn(&[u8]) -> Option<u64>;
+
 /// What the sets of one aggregate have in common.
 pub struct ValueSets {
     pub format: ItemFormat,
     limit: usize,
-    hash_number: fn(&[u8]) -> Option<u64>,
+    /// `None` for single bytes that get a slot each.
+    hash_number: Option<Hash>,
     first_size: usize,
 }
 
 impl ValueSets {
     pub fn for_distinct(format: ItemFormat) -> Self {
-        Self { format, limit: usize::MAX, hash_number: default_hash, first_size: 16 }
+        Self { format, limit: usize::MAX, hash_number: Some(default_hash), first_size: 16 }
     }
 
     pub fn for_arrays(format: ItemFormat, limit: usize) -> Self {
-        // Single bytes get a slot each, and so come out in ascending order.
-        if format.form == Form::Number(1) {
-            return Self { format, limit, hash_number: |byte| Some(byte[0].into()), first_size: 512 };
-        }
-        let hash_number = if format.data_type.is_float() { default_hash } else { number_hash };
+        let hash: Hash = if format.data_type.is_float() { default_hash } else { number_hash };
+        let hash_number = (format.form != Form::Number(1)).then_some(hash);
         let first_size = if let Form::Number(_) = format.form { 16 } else { 8 };
         Self { format, limit, hash_number, first_size }
     }
 
     pub fn in_slot_order<'a>(&self, set: &'a ValueSet) -> impl Iterator<Item = &'a [u8]> {
-        let hash = if let Form::Number(_) = self.format.form { self.hash_number } else { string_hash };
-        let hashes = Vec::from_iter(set.keys().iter().map(hash));
-        slot_order(&hashes, Growth { first_size: self.first_size, factor: 4 }).into_iter().map(|at| set.keys().get(at))
+        let hash = if let Form::Number(_) = self.format.form { self.hash_number } else { Some(string_hash as Hash) };
+        let order = match hash {
+            Some(hash) => {
+                let hashes = Vec::from_iter(set.keys().iter().map(hash));
+                slot_order(&hashes, Growth { first_size: self.first_size, factor: 4 })
+            }
+            None => ascending(&set.keys().bytes),
+        };
+        order.into_iter().map(|at| set.keys().get(at))
     }
 
     pub fn members(&self, set: &ValueSet) -> Members {
@@ -48,4 +54,21 @@ impl ValueSets {
             Rc::make_mut(set).insert(item);
         }
     }
+}
+
+/// The positions of distinct bytes, from the least byte to the greatest.
+fn ascending(bytes: &[u8]) -> Vec<usize> {
+    let (mut present, mut positions) = ([0_u64; 4], [0_u8; 256]);
+    for (at, &byte) in bytes.iter().enumerate() {
+        present[usize::from(byte / 64)] |= 1 << (byte % 64);
+        positions[usize::from(byte)] = at as u8;
+    }
+    let mut order = Vec::with_capacity(bytes.len());
+    for (mut word, positions) in present.into_iter().zip(positions.chunks(64)) {
+        while word != 0 {
+            order.push(positions[word.trailing_zeros() as usize].into());
+            word &= word - 1;
+        }
+    }
+    order
 }
