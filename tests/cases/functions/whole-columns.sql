@@ -21,3 +21,4 @@ SELECT n, varPop(f / 7) OVER (ORDER BY n ROWS 16 PRECEDING), covarPop(f / 3, i) 
 SELECT s, unhex('61FFFE62') AS broken, (s, broken) AS pair, m FROM t WHERE n < 2 ORDER BY n SETTINGS output_format_write_statistics = 0 FORMAT JSON;
 SELECT s, unhex('61FFFE62') AS broken, (s, broken) AS pair, m FROM t WHERE n < 2 ORDER BY n SETTINGS output_format_write_statistics = 0 FORMAT JSONCompact;
 SELECT groupUniqArray(toInt8(number * 37)), groupUniqArray(5)(toUInt8(200 - number)), hex(groupUniqArrayState(toUInt8(number * 64))) FROM numbers(300);
+SELECT sum(cityHash64(number, range(3000))), sum(xxHash32(('k', range(2000)), number)) FROM numbers(400);

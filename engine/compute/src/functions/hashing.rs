@@ -3,7 +3,7 @@
 use md5::{Digest, Md5};
 use sha2::{Sha224, Sha256, Sha384, Sha512, Sha512_256};
 
-use super::binding::{Call, Definition, Kernel, define, expand, map_numbers};
+use super::binding::{Call, Definition, Kernel, bytes_per_row, define, expand, map_numbers};
 use super::conversion::write_stored;
 use super::hash::{CITY_MULTIPLIER, city_hash64, hash128_to_64, int_hash32, int_hash64, sip_hash64, sip_hash128};
 use crate::bail;
@@ -101,10 +101,19 @@ pub(super) struct Hasher<'a> {
 const NO_VALUES: u128 = 0xE28D_BDE7_FE22_E41C;
 const NULL: u128 = 0x5715_F196_CBEA_7A40_C58A_D2DA_03D9_A871;
 
+/// Each element of an array gets a hash of 16 bytes, so long arrays are taken a few rows at a time.
+const BYTES_AT_ONCE: u64 = 1 << 20;
+
 impl Hasher<'_> {
     /// For each row, the hash of all its values.
     pub fn of_rows(self, columns: &[Column], rows: usize, types: &[DataType]) -> Result<Vec<u128>> {
-        self.add_all(None, columns, rows, types)
+        let bytes_per_row: u64 = columns.iter().map(bytes_per_row).sum();
+        let (step, mut hashes) = ((BYTES_AT_ONCE / bytes_per_row.max(1)).max(1) as usize, Vec::with_capacity(rows));
+        for rows in (0..rows).step_by(step).map(|first| first..rows.min(first + step)) {
+            let columns = Vec::from_iter(columns.iter().map(|column| column.slice(rows.clone())));
+            hashes.extend(self.add_all(None, &columns, rows.len(), types)?);
+        }
+        Ok(hashes)
     }
 
     fn cut(self, hash: u128) -> u128 {

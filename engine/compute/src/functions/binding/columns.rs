@@ -24,10 +24,19 @@ pub fn zip_numbers<T: Native, R: Native>(left: &Column, right: &Column, function
 
 /// [`Column::plain`], if there is room for it.
 pub fn expand(column: &Column) -> Result<Column> {
-    if let Column::Constant(values, _) | Column::Dictionary(DictionaryColumn { values, .. }) = column {
-        memory::reserve(2 * values.memory_bytes() / values.len().max(1) as u64 * column.len() as u64)?;
+    if matches!(column, Column::Constant(..) | Column::Dictionary(_)) {
+        memory::reserve(2 * bytes_per_row(column) * column.len() as u64)?;
     }
     Ok(column.plain())
+}
+
+/// About what a row takes once the column is plain.
+pub fn bytes_per_row(column: &Column) -> u64 {
+    match column {
+        Column::Constant(values, _) | Column::Dictionary(DictionaryColumn { values, .. }) => bytes_per_row(values),
+        Column::Tuple(elements, _) => elements.iter().map(bytes_per_row).sum(),
+        plain => plain.memory_bytes() / plain.len().max(1) as u64,
+    }
 }
 
 /// Row `i` comes from `branches[choices[i]]`. If every branch is encoded, so is the result.

@@ -11,7 +11,7 @@ mod run;
 mod variant;
 
 pub(super) use call::{Call, Operand, apply};
-pub(super) use columns::{expand, interleave, map_numbers, small_range, without_nulls, zip_numbers};
+pub(super) use columns::{bytes_per_row, expand, interleave, map_numbers, small_range, without_nulls, zip_numbers};
 pub(super) use function::bare;
 pub use function::{Function, bind, bind_with_lambda, keeps_low_cardinality};
 pub(super) use kernel::Kernel;
