@@ -73,8 +73,8 @@ async function compare(workloads, measure) {
   });
 }
 
-/** The peer runs out of threads if a page is used twice. */
-async function measureOnNewPage(browser, url, engine, workloads) {
+/** The peer runs out of threads if a page is used twice, and now and then on a new one. */
+async function measureOnNewPage(browser, url, engine, workloads, tries = 5) {
   const page = await browser.newPage();
   try {
     await page.waitForTimeout(SETTLING_MILLISECONDS);
@@ -83,9 +83,12 @@ async function measureOnNewPage(browser, url, engine, workloads) {
       async (task) => (await import('/bench/engines.js')).measure(...task),
       [engine, workloads],
     );
+  } catch (error) {
+    if (tries === 1 || !error.message.includes('failed to start the thread')) throw error;
   } finally {
     await page.close();
   }
+  return measureOnNewPage(browser, url, engine, workloads, tries - 1);
 }
 
 function fetchPeer() {
