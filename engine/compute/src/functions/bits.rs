@@ -8,7 +8,7 @@ use crate::bail;
 use crate::error::Result;
 use crate::runtime::memory;
 use crate::types::text::write_integer;
-use crate::types::{Column, DataType, I256, Primitive, U256, Value};
+use crate::types::{Column, DataType, I256, Primitive, U256, Value, set_bits};
 
 pub(super) const FUNCTIONS: &[Definition] = &[
     define("bitAnd bitOr bitXor", "xx", |call| of_integers(call, "ww", bitwise)),
@@ -81,11 +81,8 @@ fn width(call: &Call) -> u32 {
 
 fn push_set_bits(number: U256, width: u32, positions: &mut Vec<u32>) {
     for (bytes, first) in number.to_le_bytes().as_chunks().0.iter().zip((0..width).step_by(64)) {
-        let mut word = u64::from_le_bytes(*bytes) & (u64::MAX >> 64_u32.saturating_sub(width));
-        while word != 0 {
-            positions.push(first + word.trailing_zeros());
-            word &= word - 1;
-        }
+        let word = u64::from_le_bytes(*bytes) & (u64::MAX >> 64_u32.saturating_sub(width));
+        set_bits(word).for_each(|bit| positions.push(first + bit as u32));
     }
 }
 

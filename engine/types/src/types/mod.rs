@@ -30,7 +30,7 @@ pub use comparable::Comparable;
 pub use data_type::{DataType, EnumType, IntervalUnit, TupleType, VARIANT_NULL, is_bare_name};
 pub use ethnum::{I256, U256};
 pub use group::{GroupIndex, Groups, KeyedRows, NO_GROUP};
-pub use numbers::{Native, Numbers, Primitive};
+pub use numbers::{Native, Numbers, Primitive, set_bits};
 pub use sort::{Runs, SortKey, first_where, sort, sort_into_runs, sort_items};
 pub use state_description::{ByteField, Chip, Combines, LevelMark, MergeLine, Picture, StateDescription, StateSummary};
 pub use state_writer::StateWriter;

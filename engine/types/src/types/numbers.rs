@@ -315,3 +315,13 @@ impl<T: Native> FromIterator<T> for Column {
         Vec::from_iter(values).into()
     }
 }
+
+/// The positions of the bits that are set, from the lowest.
+#[inline]
+pub fn set_bits(mut word: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lowest = (word != 0).then(|| word.trailing_zeros() as usize);
+        word &= word.wrapping_sub(1);
+        lowest
+    })
+}

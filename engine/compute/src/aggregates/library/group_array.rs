@@ -1,5 +1,5 @@
 use super::prelude::*;
-use crate::aggregates::support::items::{Form, ItemFormat};
+use crate::aggregates::support::items::{Form, ItemFormat, narrow_number};
 use crate::aggregates::support::numbers::bits;
 use crate::aggregates::support::show::{list_chip, list_picture};
 use crate::runtime::memory;
@@ -79,7 +79,7 @@ impl Aggregate for GroupArray {
     type State = Rc<StringBuilder>;
 
     fn add(&self, states: &mut [Self::State], grouping: Grouping, arguments: &[Column]) -> Result<()> {
-        let (mut spare, width) = (Vec::new(), self.format.narrow_number().map(Primitive::bytes));
+        let (mut spare, width) = (Vec::new(), narrow_number(&self.format.data_type).map(Primitive::bytes));
         let words = width.map(|_| bits(&arguments[0]));
         feed_together(states, grouping, &mut |list, rows| {
             let rows = &rows[..rows.len().min(self.limit - list.len())];
@@ -111,7 +111,7 @@ impl Aggregate for GroupArray {
     }
 
     fn finalize_all(&self, lists: &[Self::State]) -> Option<Result<Column>> {
-        Some(match self.format.narrow_number() {
+        Some(match narrow_number(&self.format.data_type) {
             Some(primitive) => arrays_of_numbers(lists, primitive),
             None => self.format.arrays(lists.len(), &|row, push| lists[row].iter().for_each(push)),
         })

@@ -85,11 +85,6 @@ impl ItemFormat {
         spare
     }
 
-    /// The type that items are stored as, if each is the bytes of a number of up to 64 bits.
-    pub fn narrow_number(&self) -> Option<Primitive> {
-        self.data_type.plain().primitive().filter(|primitive| primitive.is_narrow())
-    }
-
     /// A column of arrays, whose items `list` gives for each row.
     pub fn arrays<'a>(&self, rows: usize, list: &ListItems<'_, 'a>) -> Result<Column> {
         let (mut items, mut offsets, mut bytes) = (Vec::<&'a [u8]>::new(), vec![0], 0);
@@ -153,6 +148,11 @@ impl ItemFormat {
     }
 }
 
+/// The type that items are stored as, if each is the bytes of a number of up to 64 bits.
+pub fn narrow_number(data_type: &DataType) -> Option<Primitive> {
+    data_type.primitive().filter(|primitive| primitive.is_narrow())
+}
+
 pub fn is_contiguous(data_type: &DataType) -> bool {
     match data_type.plain() {
         DataType::String => true,
@@ -206,7 +206,7 @@ fn read_nested(data_type: &DataType, input: &mut &[u8]) -> Result<Value> {
 /// Reads the next value of each of `inputs`, a tuple's element at a time, and without boxing the usual kinds.
 fn read_nested_column(data_type: &DataType, inputs: &mut [&[u8]]) -> Result<Column> {
     let rows = inputs.len();
-    match (data_type.plain(), data_type.primitive().filter(|primitive| primitive.is_narrow())) {
+    match (data_type.plain(), narrow_number(data_type)) {
         (DataType::Tuple(tuple), _) => {
             let elements = tuple.types.iter().map(|of| read_nested_column(of, inputs));
             Ok(Column::tuple(elements.collect::<Result<Vec<_>>>()?, rows))

@@ -7,6 +7,7 @@ use super::items::{Form, ItemFormat};
 use super::key_set::ByteSet;
 use super::show::Members;
 use super::slots::{Growth, number_hash, slot_order, string_hash};
+use crate::types::set_bits;
 
 pub type ValueSet = ByteSet;
 
@@ -64,11 +65,8 @@ fn ascending(bytes: &[u8]) -> Vec<usize> {
         positions[usize::from(byte)] = at as u8;
     }
     let mut order = Vec::with_capacity(bytes.len());
-    for (mut word, positions) in present.into_iter().zip(positions.chunks(64)) {
-        while word != 0 {
-            order.push(positions[word.trailing_zeros() as usize].into());
-            word &= word - 1;
-        }
+    for (word, positions) in present.into_iter().zip(positions.chunks(64)) {
+        set_bits(word).for_each(|bit| order.push(positions[bit].into()));
     }
     order
 }

@@ -97,6 +97,7 @@ pub fn small_range(numbers: &Numbers, recent: Option<&Rc<Column>>) -> Option<Dic
     let primitive = numbers.primitive();
     let bounds =
         with_primitive!(narrow_integer: primitive, T => T::view(numbers).and_then(|all| bounds(all)), else None);
+    // A run of UInt64 that crosses 2^63 is no run of Int64.
     let (low, high) = bounds.filter(|(low, high)| low <= high)?;
     let covering = recent.filter(|entries| entries.len() <= numbers.len()).and_then(|entries| {
         let run = entries.numbers::<i64>();

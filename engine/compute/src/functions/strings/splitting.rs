@@ -9,7 +9,7 @@ use crate::error::Result;
 use crate::functions::binding::{Call, Definition, Kernel, Rows, define, expand};
 use crate::runtime::memory;
 use crate::types::text::{Needle, find_any};
-use crate::types::{Column, DataType, StringBuilder};
+use crate::types::{Column, DataType, StringBuilder, set_bits};
 
 pub(super) const FUNCTIONS: &[Definition] = &[
     define("splitByChar splitByString", "Ss|I", |call| {
@@ -112,15 +112,13 @@ fn words(call: &Call, is_inside: fn(&u8) -> bool) -> Result<Kernel> {
         let (mut start, mut was_inside) = (None, 0);
         for (chunk, offset) in text[row.clone()].chunks(63).zip((row.start..).step_by(63)) {
             let inside = chunk.iter().rfold(0, |bits, &byte| bits << 1 | u64::from(is_inside[usize::from(byte)]));
-            let mut edges = (inside ^ (inside << 1 | was_inside)) & ((1 << chunk.len()) - 1);
+            let edges = (inside ^ (inside << 1 | was_inside)) & ((1 << chunk.len()) - 1);
             was_inside = inside >> (chunk.len() - 1);
-            while edges != 0 {
-                let edge = offset + edges.trailing_zeros() as usize;
+            for edge in set_bits(edges).map(|bit| offset + bit) {
                 match start.take() {
                     Some(start) => pieces.push(start..edge),
                     None => start = Some(edge),
                 }
-                edges &= edges - 1;
             }
         }
         pieces.extend(start.map(|start| start..row.end));

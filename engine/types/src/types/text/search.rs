@@ -5,6 +5,8 @@ use std::ops::Range;
 use memchr::memmem::Finder;
 use wide::u8x16;
 
+use crate::types::set_bits;
+
 const LANES: usize = 16;
 
 /// A string to look for in many rows.
@@ -32,13 +34,10 @@ impl Needle {
                 Some(u8x16::from_array(*text.get(at + end..)?.first_chunk()?).simd_eq(u8x16::splat(needle[end])))
             };
             while let Some((early, late)) = equal(at, ends[0]).zip(equal(at, ends[1])).filter(|_| at <= last_start) {
-                let mut candidates = (early & late).to_bitmask();
-                while candidates != 0 {
-                    let start = at + candidates.trailing_zeros() as usize;
+                for start in set_bits((early & late).to_bitmask().into()).map(|bit| at + bit) {
                     if text[start..].iter().zip(needle).all(|(left, right)| left == right) {
                         return (start <= last_start).then_some(start);
                     }
-                    candidates &= candidates - 1;
                 }
                 at += LANES;
             }
